@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+target_sources(RefoldObjects PRIVATE
+  Check.cpp
+)

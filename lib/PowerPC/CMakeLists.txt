@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+target_sources(RefoldObjects PRIVATE
+)

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+target_sources(RefoldObjects PRIVATE
+  Options.cpp
+  RuleGate.cpp
+  Rules.cpp
+)

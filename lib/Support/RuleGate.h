@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_SUPPORT_RULEGATE_H
+#define REFOLD_SUPPORT_RULEGATE_H
+
+#include "Support/Options.h"
+
+namespace llvm {
+class MachineBasicBlock;
+class MachineFunction;
+class MachineInstr;
+} // namespace llvm
+
+namespace refold {
+
+/// Every optional rewrite passes through here, and so gets the same off
+/// switch, bisection counter, count and remark. Cheap to construct.
+class RuleGate {
+public:
+  explicit RuleGate(const llvm::MachineFunction &MF);
+
+  /// Whether looking for \p R is worth while.
+  bool enabled(Rule R) const {
+    return !Chosen.DisabledRules[static_cast<unsigned>(R)];
+  }
+
+  /// Ask once, just before applying a matched rewrite. On false, do not apply.
+  bool admit(Rule R, const llvm::MachineInstr &At);
+  bool admit(Rule R, const llvm::MachineBasicBlock &At);
+
+  /// Tells the user why a rewrite that nearly matched was not made.
+  void missed(Rule R, const llvm::MachineInstr &At, llvm::StringRef Reason);
+  void missed(Rule R, const llvm::MachineBasicBlock &At,
+              llvm::StringRef Reason);
+
+private:
+  const Options &Chosen;
+  bool WantsRemarks;
+};
+
+} // namespace refold
+
+#endif

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+# flake8: noqa: F821
+"""lit's settings. Run `lit build/test`, or `lit test` for the build in build/."""
+import os
+import shlex
+import sys
+
+import lit.formats
+
+tests = os.path.dirname(__file__)
+root = os.path.dirname(tests)
+if not hasattr(config, "refold_build"):
+    site = os.path.join(root, "build", "test", "lit.site.cfg.py")
+    if not os.path.exists(site):
+        lit_config.fatal("no build in build/: run utils/check, or give lit BUILD/test")
+    lit_config.load_config(config, site)
+    raise SystemExit
+
+config.name = "Refold"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".mir", ".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = tests
+config.test_exec_root = os.path.join(config.refold_build, "test")
+config.environment["PATH"] = os.pathsep.join([config.llvm_tools, os.environ["PATH"]])
+config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
+config.available_features.add(f"llvm-{config.llvm_major}")
+
+plugin = shlex.quote(os.path.join(config.refold_build, "lib", "Refold.so"))
+config.substitutions += [
+    # llc rejects -refold-verify unless the plugin loaded, so %llc cannot run stock by mistake.
+    ("%llc", f"llc -load={plugin} -verify-machineinstrs -refold-verify"),
+    ("%stock_llc", "llc"),
+    ("%plugin", plugin),
+    ("%build", shlex.quote(config.refold_build)),
+    ("%utils", shlex.quote(os.path.join(root, "utils"))),
+    ("%python", shlex.quote(sys.executable)),
+]
