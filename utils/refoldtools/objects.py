@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""What an object file holds: its code bytes, and its functions' sizes and instructions."""
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .process import run
+from .toolchain import Llvm
+
+SECTION_ROW = re.compile(r"^ *\d+ .* ([0-9a-f]+) [0-9a-f]+ +TEXT$", re.MULTILINE)
+LABEL = re.compile(r"<(.*)>:")
+LOCAL_LABEL = re.compile(r"L\d+")
+RELOCATION = re.compile(r"\s+(?:[0-9a-f]+:\s+)?(?:R|IMAGE_REL|\w+_RELOC)_\w+\s+(.*)")
+
+
+@dataclass
+class Function:
+    size: int
+    lines: list[str] = field(default_factory=list)
+
+
+def code_bytes(llvm: Llvm, object_file: Path) -> int:
+    """The size of all executable sections, padding included."""
+    headers = run([llvm.tool("llvm-objdump"), "--section-headers", object_file]).stdout
+    return sum(int(size, 16) for size in SECTION_ROW.findall(headers))
+
+
+def disassemble(llvm: Llvm, object_file: Path, *flags: str) -> list[str]:
+    """The listing without addresses or encodings, and with labels where the target has them."""
+    return run([llvm.tool("llvm-objdump"), "--disassemble", "--no-show-raw-insn",
+                "--no-leading-addr", "--symbolize-operands", *flags,
+                object_file]).stdout.splitlines()
+
+
+def functions(llvm: Llvm, object_file: Path) -> dict[str, Function]:
+    """Functions by symbol name. Of several aliases, only the one that the listing uses counts."""
+    symbols = run([llvm.tool("llvm-nm"), "--defined-only", "--format=posix", object_file]).stdout
+    sizes = {name: int(size, 16) for name, kind, _, size in
+             (line.rsplit(" ", 3) for line in symbols.splitlines()) if kind in "tTwW"}
+    found: dict[str, Function] = {}
+    lines: list[str] = []
+    for line in disassemble(llvm, object_file, "--reloc"):
+        label = LABEL.fullmatch(line)
+        if label and label[1] in sizes:
+            lines = found.setdefault(label[1], Function(sizes[label[1]])).lines
+        elif label:
+            lines.append(line)
+        elif (relocation := RELOCATION.fullmatch(line)) and lines:
+            lines[-1] += f"  [{relocation[1]}]"
+        elif line[:1].isspace() and line.strip():
+            lines.append("  " + " ".join(line.split()))
+    return found

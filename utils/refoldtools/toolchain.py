@@ -1,0 +1,122 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""LLVM's tools, the targets whose programs can be executed, and llc with or without Refold."""
+import platform
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from .cache import Cache
+from .process import Command, ToolError, attempt, run
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    triple: str
+
+    def launcher(self) -> list[str]:
+        """What to put before a statically linked program to run it."""
+        return [] if platform.machine() == self.name else [f"qemu-{self.name}"]
+
+
+X86_64 = Target("x86_64", "x86_64-linux-gnu")
+AARCH64 = Target("aarch64", "aarch64-linux-gnu")
+PPC64LE = Target("ppc64le", "powerpc64le-linux-gnu")
+TARGETS = (X86_64, AARCH64, PPC64LE)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    target: Target
+    level: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.target.name}-{self.level}"
+
+    @property
+    def clang_flags(self) -> list[str]:
+        return [f"--target={self.target.triple}", f"-{self.level}"]
+
+
+CONFIGURATIONS = {configuration.name: configuration for configuration in
+                  (Configuration(target, level) for target in TARGETS for level in ("O2", "Oz"))}
+
+
+@dataclass(frozen=True)
+class Llvm:
+    bindir: Path
+
+    def tool(self, name: str) -> Path:
+        path = self.bindir / name
+        if not path.exists():
+            raise ToolError(f"{path} does not exist; give LLVM's bin directory with --llvm-bin")
+        return path
+
+    @cached_property
+    def version(self) -> str:
+        return run([self.tool("llc"), "--version"]).stdout.splitlines()[0].strip()
+
+    @cached_property
+    def identity(self) -> str:
+        """Tells one build of LLVM from another in cache keys."""
+        llc = self.tool("llc").resolve()
+        return f"{self.version} {llc} {llc.stat().st_mtime_ns}"
+
+    def bitcode(self, cache: Cache, source: Path, flags: Sequence[str],
+                headers: str = "") -> Path:
+        """Optimised bitcode for C or C++. `headers` is a digest of what the source includes."""
+        language = "c" if source.suffix == ".c" else "c++"
+
+        # From standard input, so that the bitcode does not depend on where the source lies.
+        def make(output: Path) -> None:
+            run([self.tool("clang"), *flags, "-w", "-c", "-emit-llvm", "-o", output,
+                 "-x", language, "-"], stdin=source.read_bytes(), cwd=source.parent)
+        return cache.file([self.identity, source, headers, language, *flags], ".bc", make)
+
+    def link_command(self, target: Target, inputs: Command, output: Path) -> Command:
+        return [self.tool("clang"), f"--target={target.triple}", "-fuse-ld=lld", *inputs, "-lm",
+                "-o", output]
+
+
+@dataclass(frozen=True)
+class Backend:
+    """llc, stock or with the plugin, and the cache that its results go to."""
+
+    llvm: Llvm
+    cache: Cache
+    plugin: Path | None = None
+    options: tuple[str, ...] = ()
+
+    OBJECT_FLAGS = ("-O2", "-relocation-model=pic", "-filetype=obj")
+
+    @property
+    def name(self) -> str:
+        return "Refold" if self.plugin else "stock"
+
+    def with_options(self, *options: str) -> "Backend":
+        return replace(self, options=self.options + options)
+
+    def command(self, *arguments: str | Path) -> Command:
+        load = [f"-load={self.plugin}"] if self.plugin else []
+        return [self.llvm.tool("llc"), *load, *self.options, *arguments]
+
+    def object_command(self, module: Path, output: Path) -> Command:
+        return self.command(*self.OBJECT_FLAGS, module, "-o", output)
+
+    def key(self, module: Path) -> list[str | Path]:
+        return [self.llvm.identity, self.name, *self.options, *self.OBJECT_FLAGS, module]
+
+    def object(self, module: Path) -> Path:
+        return self.cache.file(self.key(module), ".o",
+                               lambda output: run(self.object_command(module, output)))
+
+    def require_plugin(self) -> None:
+        """llc only warns about a plugin that it cannot load, and would be compared with itself."""
+        if not self.plugin or not self.plugin.is_file():
+            raise ToolError(f"{self.plugin} does not exist; build it, or name it with --plugin")
+        outcome = attempt(self.command("-debug-pass=Structure", "-filetype=null"))
+        if not outcome.ok or "  Refold" not in outcome.stderr:
+            reason = outcome.stderr.partition("Pass Arguments:")[0].strip()
+            raise ToolError(f"{self.llvm.tool('llc')} does not run {self.plugin}\n{reason}")
