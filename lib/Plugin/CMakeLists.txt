@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  LTOWarning.cpp
+  NewPassManagerWarning.cpp
   Install.cpp
+  Stamp.cpp
   ReplacementPass.cpp
   BranchFoldingPass.cpp
   PlacementPass.cpp

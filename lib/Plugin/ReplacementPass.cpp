@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Plugin/ReplacementPass.h"
+#include "Plugin/Stamp.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
@@ -42,7 +43,8 @@ void ReplacementPass::getAnalysisUsage(AnalysisUsage &AU) const {
 
 bool ReplacementPass::doInitialization(Module &M) {
   MachineFunctionPass::doInitialization(M);
-  return Stock->doInitialization(M);
+  bool Stamped = stampModule(M, *this);
+  return Stock->doInitialization(M) || Stamped;
 }
 
 bool ReplacementPass::doFinalization(Module &M) {

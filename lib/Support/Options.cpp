@@ -1,24 +1,115 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Options.h"
+#include "Support/Bisect.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
 namespace refold {
 
-static cl::list<std::string>
-    Disable("refold-disable", cl::CommaSeparated, cl::value_desc("names"),
-            cl::desc("Leave components to stock, or turn single rules off"));
-static cl::opt<bool>
-    Conservative("refold-conservative",
-                 cl::desc("Only stock's rules and the fixes to them"));
-static cl::opt<bool> Verify("refold-verify",
-                            cl::desc("Check that every change keeps meaning"));
-static cl::opt<bool> Stats("refold-stats",
-                           cl::desc("Print how often each rule fired"));
+static constexpr StringLiteral Version =
+    "Refold " REFOLD_VERSION " for LLVM " LLVM_VERSION_STRING;
+
+namespace {
+
+/// Members, not globals: a second copy of Refold must not register them again.
+struct Flags {
+  cl::OptionCategory Category{"Refold options", Version};
+  cl::cat Ours{Category};
+
+  cl::list<std::string> Disable{
+      "refold-disable", Ours, cl::CommaSeparated, cl::value_desc("names"),
+      cl::desc("Leave components to stock, or turn single rules off")};
+  cl::opt<bool> Conservative{
+      "refold-conservative", Ours,
+      cl::desc("Only stock's rules and the fixes to them")};
+  cl::opt<bool> Verify{"refold-verify", Ours,
+                       cl::desc("Check that every change keeps meaning")};
+  cl::opt<bool> Stats{"refold-stats", Ours,
+                      cl::desc("Print how often each rule fired")};
+  cl::opt<std::string> Bisect{"refold-bisect", Ours,
+                              cl::value_desc("function:number"),
+                              cl::desc("Take no step after this one")};
+  cl::opt<std::string> BisectLog{
+      "refold-bisect-log", Ours, cl::value_desc("file"),
+      cl::desc("Append each step taken to this file (- for standard error)")};
+  cl::opt<bool> Stamp{
+      "refold-stamp", Ours,
+      cl::desc("Record Refold's version and options in each object")};
+  cl::opt<bool> WarnAboutLTO{
+      "refold-lto-warning", Ours, cl::init(true),
+      cl::desc("Warn when -flto leaves code generation to the linker")};
+  cl::opt<bool> PrintVersion{"refold-version", Ours, cl::ValueDisallowed,
+                             cl::desc("Print Refold's and LLVM's versions")};
+};
+
+} // namespace
+
+/// Never freed: the host's registry points into it.
+static Flags *Given;
+
+void reportSetupError(const Twine &Message) {
+  // Clang would otherwise print its stack and ask for a bug report.
+  if (CrashRecoveryContext *Recovery = CrashRecoveryContext::GetCurrent())
+    Recovery->DumpStackAndCleanupOnFailure = false;
+  report_fatal_error("refold: " + Message, /*gen_crash_diag=*/false);
+}
+
+bool registerOptions() {
+  if (cl::Option *Known = cl::getRegisteredOptions().lookup("refold-version")) {
+    StringRef Loaded = Known->Categories.front()->getDescription();
+    if (Loaded != Version)
+      reportSetupError("cannot load " + Version + " beside " + Loaded);
+    return false;
+  }
+  Given = new Flags;
+  Given->PrintVersion.setCallback([](bool) {
+    outs() << Version << '\n';
+    std::exit(0);
+  });
+  return true;
+}
+
+bool isActiveCopy() { return Given; }
+
+/// Gives each word of REFOLD_OPTIONS to its option. The command line wins,
+/// except that lists add up.
+static void readEnvironment() {
+  std::optional<std::string> Text = sys::Process::GetEnv("REFOLD_OPTIONS");
+  if (!Text)
+    return;
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(*Text, Saver, Words);
+
+  // Exiting here would leave a build without its output and without an error.
+  Given->PrintVersion.setCallback(
+      [](bool) { errs() << (Version + "\n").str(); });
+
+  SmallPtrSet<cl::Option *, 8> FromHere = {std::addressof(Given->Disable)};
+  for (StringRef Word : Words) {
+    auto [Name, Value] = Word.ltrim('-').split('=');
+    cl::Option *Flag = Word.starts_with("-") && Name.starts_with("refold-")
+                           ? cl::getRegisteredOptions().lookup(Name)
+                           : nullptr;
+    if (!Flag)
+      reportSetupError("REFOLD_OPTIONS: '" + Word +
+                       "' is not a -refold-* option");
+    if (!Flag->getNumOccurrences())
+      FromHere.insert(Flag);
+    if (FromHere.contains(Flag) && cl::ProvidePositionalOption(Flag, Value, 0))
+      reportSetupError("REFOLD_OPTIONS: bad value in '" + Word + "'");
+  }
+}
 
 static bool disableByName(Options &Result, StringRef Name) {
   bool Known = false;
@@ -40,18 +131,51 @@ static std::string knownNames() {
   return Names;
 }
 
+static BisectStep parseStep(StringRef Text) {
+  auto [Function, Number] = Text.rsplit(':');
+  BisectStep Step{Function.str()};
+  if (Number.getAsInteger(10, Step.Number))
+    reportSetupError("-refold-bisect: '" + Text + "' is not FUNCTION:NUMBER");
+  return Step;
+}
+
+/// The version, and the options that change or vouch for the code.
+static std::string stampText() {
+  std::string Text = Version.str();
+  if (Given->Conservative)
+    Text += " -refold-conservative";
+  if (!Given->Disable.empty())
+    Text += " -refold-disable=" + join(Given->Disable, ",");
+  if (Given->Bisect.getNumOccurrences())
+    Text += " -refold-bisect=" + Given->Bisect;
+  if (Given->Verify)
+    Text += " -refold-verify";
+  return Text;
+}
+
 static Options readOptions() {
+  // A tool may call the transforms without installing the passes.
+  registerOptions();
+  readEnvironment();
+
   Options Result;
-  Result.Conservative = Conservative;
-  Result.Verify = Verify;
-  Result.Stats = Stats;
-  for (const std::string &Name : Disable)
+  Result.Conservative = Given->Conservative;
+  Result.Verify = Given->Verify;
+  Result.Stats = Given->Stats;
+  Result.WarnAboutLTO = Given->WarnAboutLTO;
+  Result.BisectLog = Given->BisectLog;
+  if (Given->Bisect.getNumOccurrences())
+    Result.LastStep = parseStep(Given->Bisect);
+  if (Given->Stamp)
+    Result.Stamp = stampText();
+
+  for (const std::string &Name : Given->Disable)
     if (!disableByName(Result, Name))
-      report_fatal_error(Twine("-refold-disable: unknown name '") + Name +
-                             "'; known names: " + knownNames(),
-                         /*gen_crash_diag=*/false);
+      reportSetupError("-refold-disable: unknown name '" + Name +
+                       "'; known names: " + knownNames());
   for (const RuleInfo &R : allRules())
-    if (Result.disables(R.Owner) || (Conservative && R.Level == Tier::Bold))
+    if (Result.disables(R.Owner) ||
+        (Result.Conservative && R.Level == Tier::Bold))
       Result.DisabledRules.set(static_cast<unsigned>(R.Id));
   return Result;
 }
@@ -62,7 +186,9 @@ const Options &options() {
 }
 
 bool leftToStock(Component C, const Function &F) {
-  return options().disables(C) || F.hasFnAttribute("refold-disable");
+  const Options &Chosen = options();
+  return Chosen.disables(C) || F.hasFnAttribute("refold-disable") ||
+         (Chosen.bisects() && !bisect::admitFunction(F));
 }
 
 } // namespace refold

@@ -5,12 +5,21 @@
 
 #include "Support/Rules.h"
 #include <bitset>
+#include <optional>
+#include <string>
 
 namespace llvm {
 class Function;
+class Twine;
 } // namespace llvm
 
 namespace refold {
+
+/// See Support/Bisect.h.
+struct BisectStep {
+  std::string Function;
+  uint64_t Number = 0;
+};
 
 /// What the user asked for, on the command line and in REFOLD_OPTIONS.
 struct Options {
@@ -19,17 +28,34 @@ struct Options {
   bool Conservative = false;
   bool Verify = false;
   bool Stats = false;
+  bool WarnAboutLTO = true;
+  std::optional<BisectStep> LastStep;
+  std::string BisectLog;
+  /// What -refold-stamp records; empty without that option.
+  std::string Stamp;
 
   bool disables(Component C) const {
     return DisabledComponents[static_cast<unsigned>(C)];
   }
+  bool bisects() const { return LastStep || !BisectLog.empty(); }
 };
+
+/// Adds the -refold-* options to the host's. Returns false, and adds nothing,
+/// if the process has them already, from this copy of Refold or another.
+bool registerOptions();
+
+/// Whether it was this copy of Refold that registered the options.
+bool isActiveCopy();
 
 /// Fixed at the first call, which must follow the host's option parsing.
 const Options &options();
 
 /// Whether the options or \p F's attribute leave \p C to stock.
 bool leftToStock(Component C, const llvm::Function &F);
+
+/// Ends the host with an error that is the user's to mend: no stack dump, and
+/// unfinished output files are removed.
+[[noreturn]] void reportSetupError(const llvm::Twine &Message);
 
 } // namespace refold
 

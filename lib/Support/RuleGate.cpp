@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/RuleGate.h"
+#include "Support/AtExit.h"
+#include "Support/Bisect.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/IR/Function.h"
@@ -12,19 +14,18 @@ namespace refold {
 
 static constexpr char RemarkPass[] = "refold";
 
-namespace {
-struct RuleCounts {
-  std::atomic<uint64_t> Fired[NumRules] = {};
-  ~RuleCounts() {
-    raw_fd_ostream Err(2, /*shouldClose=*/false);
-    for (const RuleInfo &R : allRules())
-      if (uint64_t N = Fired[static_cast<unsigned>(R.Id)])
-        Err << "refold: " << R.Name << ' ' << N << '\n';
-  }
-};
-} // namespace
+static std::atomic<uint64_t> TimesFired[NumRules];
 
-static RuleCounts Counts;
+static void printCounts(raw_ostream &OS) {
+  for (const RuleInfo &R : allRules())
+    if (uint64_t N = TimesFired[static_cast<unsigned>(R.Id)])
+      OS << "refold: " << R.Name << ' ' << N << '\n';
+}
+
+static void count(Rule R) {
+  if (TimesFired[static_cast<unsigned>(R)]++ == 0)
+    printAtExit(printCounts);
+}
 
 template <typename Remark>
 static void remark(Rule R, const MachineBasicBlock &MBB, const DebugLoc &Loc,
@@ -34,9 +35,18 @@ static void remark(Rule R, const MachineBasicBlock &MBB, const DebugLoc &Loc,
   MBB.getParent()->getFunction().getContext().diagnose(Note);
 }
 
+/// The first source line in \p MBB. Merged instructions have none.
 static DebugLoc firstLocation(const MachineBasicBlock &MBB) {
-  auto First = MBB.getFirstNonDebugInstr();
-  return First == MBB.end() ? DebugLoc() : First->getDebugLoc();
+  // Bounded, since a long block may be reported on many times.
+  unsigned Budget = 16;
+  for (const MachineInstr &MI :
+       instructionsWithoutDebug(MBB.begin(), MBB.end())) {
+    if (MI.getDebugLoc() && MI.getDebugLoc().getLine())
+      return MI.getDebugLoc();
+    if (--Budget == 0)
+      break;
+  }
+  return {};
 }
 
 RuleGate::RuleGate(const MachineFunction &MF) : Chosen(options()) {
@@ -45,38 +55,34 @@ RuleGate::RuleGate(const MachineFunction &MF) : Chosen(options()) {
                  Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);
 }
 
-static bool count(const Options &Chosen, Rule R) {
+bool RuleGate::admitAt(Rule R, const MachineBasicBlock &MBB,
+                       const DebugLoc &Loc) {
+  if (!enabled(R) || (Chosen.bisects() && !bisect::admitRewrite(R, MBB, Loc)))
+    return false;
+  if (WantsRemarks)
+    remark<MachineOptimizationRemark>(R, MBB, Loc, ruleInfo(R).Summary);
   if (Chosen.Stats)
-    ++Counts.Fired[static_cast<unsigned>(R)];
+    count(R);
   return true;
 }
 
 bool RuleGate::admit(Rule R, const MachineInstr &At) {
-  if (!enabled(R))
-    return false;
-  if (WantsRemarks)
-    remark<MachineOptimizationRemark>(R, *At.getParent(), At.getDebugLoc(),
-                                      ruleInfo(R).Summary);
-  return count(Chosen, R);
+  return admitAt(R, *At.getParent(), At.getDebugLoc());
 }
 
 bool RuleGate::admit(Rule R, const MachineBasicBlock &At) {
-  if (!enabled(R))
-    return false;
-  if (WantsRemarks)
-    remark<MachineOptimizationRemark>(R, At, firstLocation(At),
-                                      ruleInfo(R).Summary);
-  return count(Chosen, R);
+  bool NeedsLocation = WantsRemarks || Chosen.bisects();
+  return admitAt(R, At, NeedsLocation ? firstLocation(At) : DebugLoc());
 }
 
 void RuleGate::missed(Rule R, const MachineInstr &At, StringRef Reason) {
-  if (WantsRemarks)
+  if (WantsRemarks && enabled(R))
     remark<MachineOptimizationRemarkMissed>(R, *At.getParent(),
                                             At.getDebugLoc(), Reason);
 }
 
 void RuleGate::missed(Rule R, const MachineBasicBlock &At, StringRef Reason) {
-  if (WantsRemarks)
+  if (WantsRemarks && enabled(R))
     remark<MachineOptimizationRemarkMissed>(R, At, firstLocation(At), Reason);
 }
 

@@ -6,6 +6,7 @@
 #include "Support/Options.h"
 
 namespace llvm {
+class DebugLoc;
 class MachineBasicBlock;
 class MachineFunction;
 class MachineInstr;
@@ -34,6 +35,9 @@ public:
               llvm::StringRef Reason);
 
 private:
+  bool admitAt(Rule R, const llvm::MachineBasicBlock &MBB,
+               const llvm::DebugLoc &Loc);
+
   const Options &Chosen;
   bool WantsRemarks;
 };
