@@ -55,24 +55,41 @@ RuleGate::RuleGate(const MachineFunction &MF) : Chosen(options()) {
                  Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);
 }
 
-bool RuleGate::admitAt(Rule R, const MachineBasicBlock &MBB,
-                       const DebugLoc &Loc) {
-  if (!enabled(R) || (Chosen.bisects() && !bisect::admitRewrite(R, MBB, Loc)))
-    return false;
+bool RuleGate::allowsAt(Rule R, const MachineBasicBlock &MBB,
+                        const DebugLoc &Loc) {
+  return enabled(R) && (!Chosen.bisects() || bisect::admitRewrite(R, MBB, Loc));
+}
+
+void RuleGate::recordAt(Rule R, const MachineBasicBlock &MBB,
+                        const DebugLoc &Loc) {
   if (WantsRemarks)
     remark<MachineOptimizationRemark>(R, MBB, Loc, ruleInfo(R).Summary);
   if (Chosen.Stats)
     count(R);
-  return true;
+}
+
+bool RuleGate::allows(Rule R, const MachineInstr &At) {
+  return allowsAt(R, *At.getParent(), At.getDebugLoc());
+}
+
+void RuleGate::record(Rule R, const MachineInstr &At) {
+  recordAt(R, *At.getParent(), At.getDebugLoc());
 }
 
 bool RuleGate::admit(Rule R, const MachineInstr &At) {
-  return admitAt(R, *At.getParent(), At.getDebugLoc());
+  if (!allows(R, At))
+    return false;
+  record(R, At);
+  return true;
 }
 
 bool RuleGate::admit(Rule R, const MachineBasicBlock &At) {
-  bool NeedsLocation = WantsRemarks || Chosen.bisects();
-  return admitAt(R, At, NeedsLocation ? firstLocation(At) : DebugLoc());
+  DebugLoc Loc =
+      WantsRemarks || Chosen.bisects() ? firstLocation(At) : DebugLoc();
+  if (!allowsAt(R, At, Loc))
+    return false;
+  recordAt(R, At, Loc);
+  return true;
 }
 
 void RuleGate::missed(Rule R, const MachineInstr &At, StringRef Reason) {

@@ -29,14 +29,21 @@ public:
   bool admit(Rule R, const llvm::MachineInstr &At);
   bool admit(Rule R, const llvm::MachineBasicBlock &At);
 
+  /// admit() in two halves, for a rewrite by a target's hook, which may refuse:
+  /// ask allows() before calling the hook, and record() only if it succeeded.
+  bool allows(Rule R, const llvm::MachineInstr &At);
+  void record(Rule R, const llvm::MachineInstr &At);
+
   /// Tells the user why a rewrite that nearly matched was not made.
   void missed(Rule R, const llvm::MachineInstr &At, llvm::StringRef Reason);
   void missed(Rule R, const llvm::MachineBasicBlock &At,
               llvm::StringRef Reason);
 
 private:
-  bool admitAt(Rule R, const llvm::MachineBasicBlock &MBB,
-               const llvm::DebugLoc &Loc);
+  bool allowsAt(Rule R, const llvm::MachineBasicBlock &MBB,
+                const llvm::DebugLoc &Loc);
+  void recordAt(Rule R, const llvm::MachineBasicBlock &MBB,
+                const llvm::DebugLoc &Loc);
 
   const Options &Chosen;
   bool WantsRemarks;
