@@ -1,3 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  Operands.cpp
+  RegisterFlags.cpp
 )

@@ -1,3 +1,11 @@
-# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  History.cpp
+  Improver.cpp
+  Liveness.cpp
+  LowerSubregs.cpp
+  LowerTies.cpp
+  OtherForms.cpp
+  Reorder.cpp
+  TwoAddress.cpp
+  ValueFlow.cpp
 )

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "TwoAddress/Reorder.h"
+#include "Machine/RegisterFlags.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+using namespace llvm;
+
+namespace refold::twoaddr {
+
+static constexpr unsigned ShortStretch = 12;
+static constexpr unsigned LongStretch = 32;
+
+/// Nothing crosses a barrier, whatever it reads and writes.
+static bool isBarrier(const MachineInstr &MI) {
+  // Legality: a call or a side effect may touch anything.
+  if (MI.isCall() || MI.hasUnmodeledSideEffects())
+    return true;
+  // Legality: nothing may follow a terminator, or change sides of a label.
+  if (MI.isTerminator() || MI.isPosition())
+    return true;
+  return MI.isBundled();
+}
+
+static bool dependThroughMemory(const MachineInstr &Upper,
+                                const MachineInstr &Lower) {
+  if (!Upper.mayLoadOrStore() || !Lower.mayLoadOrStore())
+    return false;
+  // Legality: volatile and atomic accesses keep their order.
+  if (Upper.hasOrderedMemoryRef() || Lower.hasOrderedMemoryRef())
+    return true;
+  if (Upper.isDereferenceableInvariantLoad() ||
+      Lower.isDereferenceableInvariantLoad())
+    return false;
+  return Upper.mayStore() || Lower.mayStore();
+}
+
+static bool dependThroughRegister(const Context &C, const MachineOperand &A,
+                                  const MachineOperand &B) {
+  if (!B.isReg() || !B.getReg() || (A.isUse() && B.isUse()))
+    return false;
+  if (A.isDead() && B.isDead() && A.getReg().isPhysical())
+    return false;
+  return C.TRI.regsOverlap(A.getReg(), B.getReg());
+}
+
+/// The one answer to "may these two change places?".
+static bool mayCross(const Context &C, const MachineInstr &Upper,
+                     const MachineInstr &Lower) {
+  // Legality: one may write memory that the other touches.
+  if (dependThroughMemory(Upper, Lower))
+    return false;
+  // Legality: a trap handler sees what was stored and raised before the trap.
+  if ((Upper.mayRaiseFPException() &&
+       (Lower.mayRaiseFPException() || Lower.mayStore())) ||
+      (Lower.mayRaiseFPException() && Upper.mayStore()))
+    return false;
+  for (const MachineOperand &A : Upper.operands())
+    if (A.isReg() && A.getReg())
+      for (const MachineOperand &B : Lower.operands())
+        // Legality: one writes a register that the other reads or writes.
+        if (dependThroughRegister(C, A, B))
+          return false;
+  return true;
+}
+
+static bool isTiedSource(const MachineInstr &MI, Register Reg) {
+  return any_of(MI.all_uses(), [&](const MachineOperand &MO) {
+    return MO.isTied() && MO.getReg() == Reg;
+  });
+}
+
+InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
+  MachineBasicBlock &MBB = *MI.getParent();
+  unsigned Limit = C.Gate.enabled(Rule::MoveGroup) ? LongStretch : ShortStretch;
+  InstrList Stretch;
+  for (MachineInstr &Next :
+       make_range(MachineBasicBlock::iterator(MI), MBB.end())) {
+    if (Next.isDebugOrPseudoInstr())
+      continue;
+    if (Stretch.size() == Limit || isBarrier(Next))
+      return {};
+    Stretch.push_back(&Next);
+    if (&Next == &MI || !kills(Next, Reg))
+      continue;
+    // A copy passes the value on, and another tie would need the copy instead.
+    if (Next.isCopyLike() || Next.isInsertSubreg())
+      return {};
+    if (isTiedSource(Next, Reg) &&
+        (!Next.isConvertibleTo3Addr() || MI.isConvertibleTo3Addr()))
+      return {};
+    // Legality: the target knows of state that operands do not show.
+    if (any_of(Stretch, [&](const MachineInstr *Member) {
+          return C.TII.isSchedulingBoundary(*Member, &MBB, C.MF);
+        }))
+      return {};
+    return Stretch;
+  }
+  return {};
+}
+
+/// Moving an access to an allocatable register would lengthen its fixed range.
+static bool pinsRegister(const Context &C, const MachineInstr &MI) {
+  return any_of(MI.operands(), [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isPhysical() && !MO.isDead() &&
+           C.MRI.isAllocatable(MO.getReg());
+  });
+}
+
+static unsigned latency(const Context &C, const MachineInstr &MI) {
+  return C.TII.getInstrLatency(C.MF.getSubtarget().getInstrItineraryData(), MI);
+}
+
+static bool isSafeAcrossStores(const MachineInstr &MI) {
+  bool SawStore = true;
+  return MI.isSafeToMove(SawStore);
+}
+
+/// Looks at the other values whose last read would change. Returns false if a
+/// tie would lose its dying source, which only trades one copy for another.
+static bool weighOtherValues(Reordering &Plan, Register Reg) {
+  for (const MachineInstr *Up : Plan.Up)
+    for (const MachineOperand &Read : Up->all_uses()) {
+      if (!Read.isKill() || Read.getReg() == Reg)
+        continue;
+      if (none_of(Plan.Down, [&](const MachineInstr *Down) {
+            return Down->readsRegister(Read.getReg(), nullptr);
+          }))
+        continue;
+      if (Read.isTied())
+        return false;
+      Plan.Bold = true;
+    }
+  return true;
+}
+
+std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
+                                   Register Reg) {
+  MachineInstr &First = *Stretch.front();
+  if (pinsRegister(C, First))
+    return std::nullopt;
+  Reordering Plan{{}, {&First}, /*Sinks=*/true, /*Bold=*/false};
+  Plan.Bold = Stretch.size() > ShortStretch || latency(C, First) > 1 ||
+              !isSafeAcrossStores(First) || isTiedSource(*Stretch.back(), Reg);
+  for (MachineInstr *Next : drop_begin(Stretch)) {
+    if (all_of(Plan.Down,
+               [&](MachineInstr *Down) { return mayCross(C, *Down, *Next); })) {
+      Plan.Up.push_back(Next);
+      continue;
+    }
+    if (Next->readsVirtualRegister(Reg))
+      return std::nullopt;
+    if (!Next->isCopy() && pinsRegister(C, *Next))
+      return std::nullopt;
+    Plan.Bold |= !Next->isCopy() || !Plan.Up.empty();
+    Plan.Down.push_back(Next);
+  }
+  if (!weighOtherValues(Plan, Reg))
+    return std::nullopt;
+  return Plan;
+}
+
+/// Whether \p MI would stall on an input if it ran now.
+static bool wouldWait(const Context &C, const History &Past,
+                      const MachineInstr &MI) {
+  return any_of(MI.all_uses(), [&](const MachineOperand &Read) {
+    Register Reg = Read.getReg();
+    if (!Reg.isVirtual() || !Past.definedAt(Reg) || !C.MRI.hasOneDef(Reg))
+      return false;
+    const MachineInstr &Def = *C.MRI.def_instr_begin(Reg);
+    return !Def.isCopyLike() &&
+           latency(C, Def) > Past.now() - Past.definedAt(Reg);
+  });
+}
+
+std::optional<Reordering> planRaise(const Context &C, const History &Past,
+                                    const InstrList &Stretch, Register Reg) {
+  Reordering Plan{{}, {}, /*Sinks=*/false, /*Bold=*/false};
+  for (MachineInstr *Next : reverse(Stretch)) {
+    bool IsFirst = Next == Stretch.front();
+    if ((IsFirst || !Next->readsVirtualRegister(Reg)) &&
+        all_of(Plan.Up,
+               [&](MachineInstr *Up) { return mayCross(C, *Next, *Up); })) {
+      Plan.Down.push_back(Next);
+      continue;
+    }
+    if (IsFirst || pinsRegister(C, *Next))
+      return std::nullopt;
+    Plan.Up.push_back(Next);
+  }
+  std::reverse(Plan.Up.begin(), Plan.Up.end());
+  std::reverse(Plan.Down.begin(), Plan.Down.end());
+  const MachineInstr &LastUse = *Stretch.back();
+  Plan.Bold = Stretch.size() > ShortStretch || Plan.Up.size() > 1 ||
+              !isSafeAcrossStores(LastUse) || isTiedSource(LastUse, Reg) ||
+              wouldWait(C, Past, LastUse);
+  if (!weighOtherValues(Plan, Reg))
+    return std::nullopt;
+  return Plan;
+}
+
+/// Hands each kill of Up to the last of Down that reads the same register.
+static void handOverKills(Context &C, const Reordering &Plan) {
+  for (MachineInstr *Up : Plan.Up)
+    for (MachineOperand &Read : Up->all_uses()) {
+      if (!Read.isKill())
+        continue;
+      Register Reg = Read.getReg();
+      for (MachineInstr *Down : reverse(Plan.Down)) {
+        if (none_of(Down->all_uses(), [&](const MachineOperand &MO) {
+              return !MO.isUndef() && C.TRI.regsOverlap(MO.getReg(), Reg);
+            }))
+          continue;
+        Read.setIsKill(false);
+        markKilled(*Down, Reg, C.TRI);
+        break;
+      }
+    }
+}
+
+static DebugVariable variableOf(const MachineInstr &Location) {
+  return {Location.getDebugVariable(), std::nullopt,
+          Location.getDebugLoc()->getInlinedAt()};
+}
+
+/// A variable location between \p Sunk and \p Landing that names the result
+/// would come too early. It is repeated at \p Landing, unless the variable has
+/// been given another location by then.
+static void sinkLocations(Context &C, MachineInstr &Sunk,
+                          MachineBasicBlock::iterator From,
+                          MachineBasicBlock::iterator Landing) {
+  SmallDenseSet<DebugVariable, 4> SetLater;
+  SmallVector<MachineInstr *, 4> Repeated;
+  for (MachineInstr &Location : reverse(make_range(From, Landing))) {
+    if (!Location.isDebugValueLike())
+      continue;
+    bool IsLatest = SetLater.insert(variableOf(Location)).second;
+    if (!Location.isDebugValue() ||
+        none_of(Sunk.all_defs(), [&](const MachineOperand &Def) {
+          return Location.hasDebugOperandForReg(Def.getReg());
+        }))
+      continue;
+    if (IsLatest)
+      Repeated.push_back(C.MF.CloneMachineInstr(&Location));
+    Location.setDebugValueUndef();
+  }
+  for (MachineInstr *Location : reverse(Repeated))
+    Sunk.getParent()->insert(Landing, Location);
+}
+
+void apply(Context &C, const Reordering &Plan) {
+  handOverKills(C, Plan);
+  MachineBasicBlock &MBB = *Plan.Down.front()->getParent();
+  MachineBasicBlock::iterator Landing =
+      Plan.Sinks ? std::next(MachineBasicBlock::iterator(Plan.Up.back()))
+                 : MachineBasicBlock::iterator(Plan.Down.front());
+  for (MachineInstr *Stays : Plan.Sinks ? Plan.Up : Plan.Down)
+    C.Live.changed(*Stays);
+  for (MachineInstr *Moves : Plan.Sinks ? Plan.Down : Plan.Up) {
+    auto OldNext = std::next(MachineBasicBlock::iterator(Moves));
+    C.Live.removed(*Moves);
+    MBB.splice(Landing, &MBB, Moves);
+    C.Live.inserted(*Moves);
+    if (Plan.Sinks)
+      sinkLocations(C, *Moves, OldNext, Landing);
+  }
+}
+
+} // namespace refold::twoaddr

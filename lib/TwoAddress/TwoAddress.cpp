@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// One walk over the function improves each tied instruction and lists what is
+// left to lower. Lowering follows, and liveness is brought up to date last.
+
+#include "TwoAddress/Improver.h"
+
+using namespace llvm;
+
+namespace refold::twoaddr {
+
+static bool needsLowering(const MachineInstr &MI) {
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.isTied())
+      return true;
+  return MI.isRegSequence();
+}
+
+static void lower(Context &C, MachineInstr &MI) {
+  if (MI.isRegSequence()) {
+    lowerRegSequence(C, MI);
+    return;
+  }
+  lowerTies(C, MI);
+  if (MI.isInsertSubreg())
+    lowerInsertSubreg(C, MI);
+}
+
+static bool run(Context &C, Improver *Improve) {
+  bool Changed = false;
+  SmallVector<MachineInstr *, 64> Pending;
+  for (MachineBasicBlock &MBB : C.MF)
+    for (auto Next = MBB.begin(); Next != MBB.end();) {
+      if (!needsLowering(*Next)) {
+        ++Next;
+        continue;
+      }
+      Changed = true;
+      auto Previous = Next == MBB.begin() ? MBB.end() : std::prev(Next);
+      if (Improve && Improve->improve(*Next))
+        Next = Previous == MBB.end() ? MBB.begin() : std::next(Previous);
+      else
+        Pending.push_back(&*Next++);
+    }
+  for (MachineInstr *MI : Pending)
+    lower(C, *MI);
+  return Changed;
+}
+
+} // namespace refold::twoaddr
+
+bool refold::lowerTwoAddress(MachineFunction &MF,
+                             const TwoAddressAnalyses &Analyses, RuleGate &Gate,
+                             bool Improve) {
+  using namespace twoaddr;
+  MF.getRegInfo().leaveSSA();
+  MF.getProperties().set(MachineFunctionProperties::Property::TiedOpsRewritten);
+
+  const TargetSubtargetInfo &Target = MF.getSubtarget();
+  Liveness Live(MF, Analyses);
+  Context C{MF,
+            MF.getRegInfo(),
+            *Target.getInstrInfo(),
+            *Target.getRegisterInfo(),
+            Live,
+            Gate};
+  Improver Rules(C, Analyses.Loops);
+  bool Changed = run(C, Improve ? &Rules : nullptr);
+  Live.commit();
+  return Changed;
+}
