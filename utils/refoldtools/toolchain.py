@@ -15,9 +15,14 @@ class Target:
     name: str
     triple: str
 
-    def launcher(self) -> list[str]:
-        """What to put before a statically linked program to run it."""
-        return [] if platform.machine() == self.name else [f"qemu-{self.name}"]
+    def link_command(self, inputs: Command, output: Path) -> Command:
+        # gcc and gold take a sixth of the time of clang and lld, which is mostly their start-up.
+        return [f"{self.triple}-gcc", "-fuse-ld=gold", "-no-pie", *inputs, "-lm", "-o", output]
+
+    def run_command(self, program: Path) -> Command:
+        if platform.machine() == self.name:
+            return [program]
+        return [f"qemu-{self.name}", "-L", f"/usr/{self.triple}", program]
 
 
 X86_64 = Target("x86_64", "x86_64-linux-gnu")
@@ -74,10 +79,6 @@ class Llvm:
             run([self.tool("clang"), *flags, "-w", "-c", "-emit-llvm", "-o", output,
                  "-x", language, "-"], stdin=source.read_bytes(), cwd=source.parent)
         return cache.file([self.identity, source, headers, language, *flags], ".bc", make)
-
-    def link_command(self, target: Target, inputs: Command, output: Path) -> Command:
-        return [self.tool("clang"), f"--target={target.triple}", "-fuse-ld=lld", *inputs, "-lm",
-                "-o", output]
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Program:
 
     def link(self, backend: Backend, target: Target, module: Path, output: Path) -> Path:
         inputs = [str(backend.object(module)), *self.link_flags]
-        run(backend.llvm.link_command(target, inputs, output))
+        run(target.link_command(inputs, output))
         return output
 
 

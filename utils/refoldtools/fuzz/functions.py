@@ -1,0 +1,140 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Fuzzing with generated functions, many to a module."""
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..objects import disassemble
+from ..process import ToolError, run
+from ..toolchain import TARGETS, X86_64, Target
+from .dialect import Writer
+from .ir import IrWriter
+from .physical import PhysicalWriter
+from .sketch import Sketch, sketch
+from .trial import Failure, Trial, Unusable
+from .virtual import VirtualWriter
+
+DRIVER = Path(__file__).with_name("driver.cpp")
+
+
+@dataclass(frozen=True)
+class Mode:
+    writer: type[Writer]
+    flags: str
+    reference: str | None = None
+    """Stock's flags for the same module, if it is to be executed. -O0 folds nothing."""
+    debug: bool = False
+    """Also requires that debug information changes no instruction."""
+    target: Target = X86_64
+
+
+def virtual_pipeline(flags: str, debug: bool = False) -> Mode:
+    start = "-start-before=finalize-isel"
+    return Mode(VirtualWriter, f"{start} {flags}", f"{start} -O0", debug)
+
+
+def physical_pipeline(start: str, flags: str = "", debug: bool = False) -> Mode:
+    return Mode(PhysicalWriter, f"-start-before={start} {flags}",
+                "-start-before=prologepilog -O0", debug)
+
+
+def lowering(passes: str) -> Mode:
+    return Mode(VirtualWriter, f"-run-pass=processimpdefs,{passes},twoaddressinstruction")
+
+
+# Successive batches take successive modes.
+VIRTUAL_MODES = [
+    virtual_pipeline("-O2"), lowering("livevars,phi-node-elimination"),
+    virtual_pipeline("-O2 -early-live-intervals"), lowering("phi-node-elimination"),
+    lowering("phi-node-elimination,liveintervals"), virtual_pipeline("-O2", debug=True),
+    lowering("livevars,phi-node-elimination,liveintervals"), virtual_pipeline("-O0"),
+]
+PHYSICAL_MODES = [
+    physical_pipeline("prologepilog"), Mode(PhysicalWriter, "-run-pass=branch-folder"),
+    physical_pipeline("shrink-wrap", debug=True),
+    Mode(PhysicalWriter, "-run-pass=branch-folder,block-placement -tail-merge-size=1"),
+    physical_pipeline("shrink-wrap", "-tail-merge-size=1"),
+]
+IR_MODES = [Mode(IrWriter, "-O2 -relocation-model=pic", "-O0 -relocation-model=pic", debug, target)
+            for debug in (False, True) for target in TARGETS]
+
+
+def driver(trial: Trial, target: Target) -> Path:
+    llvm = trial.workspace.llvm
+    return trial.workspace.cache.file(
+        [llvm.identity, target.triple, DRIVER], ".o",
+        lambda output: run([llvm.tool("clang"), f"--target={target.triple}", "-O1", "-c", DRIVER,
+                            "-o", output]))
+
+
+def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
+    def write(stem: str, debug: bool) -> list[str]:
+        name = stem + (".ll" if mode.writer is IrWriter else ".mir")
+        (trial.directory / name).write_text(mode.writer.module(sketches, debug))
+        return [f"-mtriple={mode.target.triple}", name]
+
+    module = write("input", debug=False)
+    if mode.reference is None:
+        trial.compile([*module, *mode.flags.split()], "/dev/null")
+        return
+    flags = ["-filetype=obj", *mode.flags.split()]
+    compiled = trial.compile([*module, *flags], "refold.o")
+    libraries = [str(driver(trial, mode.target)), "-lstdc++"]
+    expected = trial.reference_output(
+        mode.target, [*module, "-filetype=obj", *mode.reference.split()], libraries, timeout=60)
+    trial.require_output(mode.target, [compiled, *libraries], expected)
+    if mode.debug:
+        with_debug = trial.compile([*write("debug", debug=True), *flags], "debug.o")
+        llvm = trial.workspace.llvm
+        if disassemble(llvm, compiled)[2:] != disassemble(llvm, with_debug)[2:]:
+            raise Failure("debug information changes the code: compare refold.o with debug.o")
+
+
+def smaller_sketches(original: Sketch) -> Iterator[Sketch]:
+    for block in original.blocks:
+        for at in range(len(block.steps)):
+            blocks = list(original.blocks)
+            blocks[block.index] = replace(block, steps=block.steps[:at] + block.steps[at + 1:])
+            yield replace(original, blocks=blocks)
+
+
+def shrink(sketches: Sequence[Sketch],
+           fails: Callable[[Sequence[Sketch]], bool]) -> Sequence[Sketch]:
+    """Halves a failing module down to one function, then drops that function's steps."""
+    while len(sketches) > 1:
+        middle = len(sketches) // 2
+        half = next(filter(fails, (sketches[:middle], sketches[middle:])), None)
+        if not half:
+            return sketches
+        sketches = half
+    needed = 0
+    while candidates := list(smaller_sketches(sketches[0]))[needed:needed + 1]:
+        if fails(candidates):
+            sketches = candidates
+        else:
+            needed += 1
+    return sketches
+
+
+def fuzz(modes: Sequence[Mode], trial: Trial, seeds: range) -> None:
+    mode = modes[seeds.start // len(seeds) % len(modes)]
+
+    def fails(part: Sequence[Sketch]) -> bool:
+        with suppress(Unusable), trial.workspace.directory() as directory:
+            try:
+                check(Trial(trial.workspace, directory), mode, part)
+            except Failure:
+                return True
+        return False
+
+    sketches = [sketch(seed) for seed in seeds]
+    try:
+        with trial.workspace.directory() as directory:
+            check(Trial(trial.workspace, directory), mode, sketches)
+    except Unusable as error:
+        raise ToolError(f"stock fails on the functions of seeds {seeds.start} to {seeds[-1]}, "
+                        f"which should all be valid:\n{error}") from None
+    except Failure as failure:
+        check(trial, mode, shrink(sketches, fails))
+        raise failure
