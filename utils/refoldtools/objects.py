@@ -9,7 +9,7 @@ from .toolchain import Llvm
 
 SECTION_ROW = re.compile(r"^ *\d+ .* ([0-9a-f]+) [0-9a-f]+ +TEXT$", re.MULTILINE)
 LABEL = re.compile(r"<(.*)>:")
-LOCAL_LABEL = re.compile(r"L\d+")
+CODE_SYMBOL = re.compile(r"^(.*) [tTwW] [0-9a-f]+ ([0-9a-f]+)$", re.MULTILINE)
 RELOCATION = re.compile(r"\s+(?:[0-9a-f]+:\s+)?(?:R|IMAGE_REL|\w+_RELOC)_\w+\s+(.*)")
 
 
@@ -35,8 +35,7 @@ def disassemble(llvm: Llvm, object_file: Path, *flags: str) -> list[str]:
 def functions(llvm: Llvm, object_file: Path) -> dict[str, Function]:
     """Functions by symbol name. Of several aliases, only the one that the listing uses counts."""
     symbols = run([llvm.tool("llvm-nm"), "--defined-only", "--format=posix", object_file]).stdout
-    sizes = {name: int(size, 16) for name, kind, _, size in
-             (line.rsplit(" ", 3) for line in symbols.splitlines()) if kind in "tTwW"}
+    sizes = {name: int(size, 16) for name, size in CODE_SYMBOL.findall(symbols)}
     found: dict[str, Function] = {}
     lines: list[str] = []
     for line in disassemble(llvm, object_file, "--reloc"):

@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Turns what the user names into compilations that write nothing but one object file."""
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..process import Outcome, ToolError, attempt
+from ..toolchain import Backend
+
+IR_SUFFIXES = (".ll", ".bc")
+SOURCE_SUFFIXES = (".c", ".i", ".C", ".cc", ".cpp", ".cxx", ".c++", ".ii")
+LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
+
+# Options that would write into the user's build, give no object file, or load Refold already.
+DROPPED_WITH_VALUE = re.compile(r"-o|--output|-M[FTQJ]|--?serialize-diagnostics|-dependency-file")
+DROPPED = re.compile(r"-o.+|--output=.*|-M.*|-Wp,-M.*|--?save-(temps|stats).*|-ftime-trace.*|-[SE]"
+                     r"|-fsyntax-only|-emit-llvm|-fmodule-output.*|-foptimization-record-file=.*"
+                     r"|-fproc-stat-report.*|-f(pass-)?plugin=.*Refold[^/]*|-fthin-link-bitcode=.*")
+ADDED = ("-c", "-w", "-Qunused-arguments", "-fno-lto", "-fno-crash-diagnostics")
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    directory: Path
+    arguments: Sequence[str]
+    is_ir: bool = False
+
+    def compile(self, backend: Backend, output: Path) -> Outcome:
+        if self.is_ir:
+            return attempt(backend.command(*Backend.OBJECT_FLAGS, *self.arguments, "-o", output))
+        load = [f"-fpass-plugin={backend.plugin}"] if backend.plugin else []
+        options = " ".join([os.environ.get("REFOLD_OPTIONS", ""), shlex.join(backend.options)])
+        if not self.directory.is_dir():
+            return Outcome("", 1, "", f"its directory, {self.directory}, does not exist")
+        end = self.arguments.index("--") if "--" in self.arguments else len(self.arguments)
+        return attempt([backend.llvm.tool("clang"), *self.arguments[:end], *ADDED, *load,
+                        "-o", output, *self.arguments[end:]],
+                       cwd=self.directory, env=os.environ | {"REFOLD_OPTIONS": options})
+
+
+def expand_response_files(words: Sequence[str], directory: Path) -> Iterator[str]:
+    for word in words:
+        if word.startswith("@") and (file := directory / word[1:]).is_file():
+            yield from shlex.split(os.fsdecode(file.read_bytes()))
+        else:
+            yield word
+
+
+def without_outputs(arguments: Sequence[str], directory: Path) -> list[str]:
+    kept = []
+    words = expand_response_files(arguments, directory)
+    for word in words:
+        if word in ("-Xclang", "-mllvm"):
+            value = next(words, "")
+            kept += [] if value.startswith("-refold-") else [word, value]
+        elif DROPPED_WITH_VALUE.fullmatch(word):
+            next(words, None)
+        elif not DROPPED.fullmatch(word):
+            kept.append(word)
+    return kept
+
+
+def as_clang_arguments(command: Sequence[str], directory: Path) -> list[str]:
+    """Replaces the compiler by what its name implies: C++, or a cross compiler's target."""
+    compiler, *arguments = command[Path(command[0]).name in LAUNCHERS:]
+    name = Path(compiler).name
+    implied = ["--driver-mode=g++"] if "++" in name else []
+    if cross := re.match(r"(\w+-.+)-(?:gcc|g\+\+|cc|c\+\+|clang)", name):
+        implied.append(f"--target={cross[1]}")
+    return implied + without_outputs(arguments, directory)
+
+
+def database_unit(entry: object, base: Path) -> Unit:
+    match entry:
+        case {"directory": str(directory), "file": str(file), "arguments": [_, *_] as words}:
+            command = [str(word) for word in words]
+        case {"directory": str(directory), "file": str(file), "command": str(line)} if line.strip():
+            command = shlex.split(line)
+        case _:
+            raise ValueError('it needs "directory", "file", and "arguments" or "command"')
+    return Unit(file, base / directory, as_clang_arguments(command, base / directory))
+
+
+def read_database(path: Path) -> list[Unit]:
+    try:
+        entries = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ToolError(f"{path} is not JSON: {error}") from None
+    if not isinstance(entries, list) or not entries:
+        raise ToolError(f"{path} does not hold a list of compile commands")
+    units = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            units.append(database_unit(entry, path.parent))
+        except ValueError as error:
+            raise ToolError(f"{path}: entry {number}: {error}") from None
+    return units
+
+
+def read_units(path: Path, clang_flags: Sequence[str], llc_flags: Sequence[str]) -> list[Unit]:
+    here = Path.cwd()
+    if path.is_dir():
+        path /= "compile_commands.json"
+    if not path.exists():
+        raise ToolError(f"{path} does not exist")
+    if path.suffix.lower() == ".json":
+        return read_database(path)
+    if path.suffix in IR_SUFFIXES:
+        return [Unit(str(path), here, [*llc_flags, str(here / path)], is_ir=True)]
+    if path.suffix in SOURCE_SUFFIXES:
+        return [Unit(str(path), here,
+                     ["-O2", *without_outputs(clang_flags, here), str(here / path)])]
+    raise ToolError(f"{path} is not IR, C, C++ or a compile_commands.json, judging by its name")
