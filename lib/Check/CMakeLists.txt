@@ -1,4 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
   Check.cpp
+  Disjointness.cpp
+  Executor.cpp
+  Histories.cpp
+  Image.cpp
+  Locations.cpp
+  OpBuilder.cpp
+  Pairing.cpp
+  Product.cpp
+  Program.cpp
+  Promises.cpp
+  Prover.cpp
+  Replay.cpp
+  Report.cpp
+  Scratch.cpp
+  Shape.cpp
+  Speculation.cpp
+  Terms.cpp
+  Unwind.cpp
 )

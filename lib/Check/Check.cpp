@@ -1,14 +1,115 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Proves that a pass kept a function's meaning, with no help from the pass.
+//
+// An Image is a copy of the code. A Program is an image as a graph of steps,
+// each an unknown function of its inputs; memory is one more input. The Product
+// guesses which paths of the two programs belong together, and an Executor for
+// each turns them into Terms. The Prover shows that along every such pair the
+// same branches are taken and the same effects happen on the same values.
+//
+// Nothing here may use lib/Machine or any pass: a mistake that both shared
+// would go unseen.
 
 #include "Check/Check.h"
+#include "Check/Prover.h"
+#include "Check/Replay.h"
+#include "Check/Report.h"
+#include "Check/Scratch.h"
+#include "Check/Speculation.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
 
 namespace refold::check {
+namespace {
 
-Snapshot::Snapshot(MachineFunction &, Stage, StringRef) {}
+constexpr unsigned MaxSecondGuesses = 24;
 
-void Snapshot::verify(MachineFunction &MF) { MF.verify(); }
+class Comparison {
+public:
+  Comparison(const Image &OldCode, const Image &NewCode, MachineFunction &MF,
+             Stage At, Scratch &Workshop)
+      : Places(MF, OldCode, NewCode), Old(OldCode, OldCode, Places, MF),
+        New(NewCode, OldCode, Places, MF), Promised(OldCode, NewCode, MF, At),
+        Accesses(MF, Workshop) {}
+
+  Finding run();
+
+private:
+  Finding prove(Product &Paths);
+
+  Locations Places;
+  Program Old, New;
+  Promises Promised;
+  Disjointness Accesses;
+};
+
+} // namespace
+
+Finding Comparison::prove(Product &Paths) {
+  if (Finding Problem = Paths.build())
+    return Problem;
+  bool HasVirtual = Places.size() != Places.numPhysical();
+  Finding Problem = Prover(Paths, Promised, Accesses, HasVirtual).run();
+  if (Problem && HasVirtual)
+    Problem = Prover(Paths, Promised, Accesses, /*Shortcut=*/false).run();
+  return Problem ? Problem : checkLoadsAreNotSpeculated(Paths);
+}
+
+/// Reports what is wrong with the first guess, unless another guess works.
+Finding Comparison::run() {
+  bool TrustLiveness = Old.Code.TracksLiveness && New.Code.TracksLiveness;
+  bool MayRaise = any_of(Old.Ops, [](const Op &O) { return O.MayRaise; });
+  SecondGuesses Guesses;
+  Finding First;
+  for (unsigned Attempt = 0; Attempt <= MaxSecondGuesses; ++Attempt) {
+    Executor OldSide(Old, Places, TrustLiveness, MayRaise);
+    Executor NewSide(New, Places, TrustLiveness, MayRaise);
+    Product Paths(OldSide, NewSide, Places, Guesses);
+    Finding Problem = prove(Paths);
+    if (!Problem)
+      return std::nullopt;
+    if (!First)
+      First = Problem;
+    std::optional<uint64_t> Doubtful = Paths.nextToSecondGuess(Problem->Where);
+    if (!Doubtful || Problem->Undecided)
+      break;
+    ++Guesses[*Doubtful];
+  }
+  return First;
+}
+
+/// Two-address lowering leaves branches alone, so they need no understanding.
+static bool changesBranches(Stage At) { return At != Stage::TwoAddress; }
+
+Snapshot::Snapshot(MachineFunction &MF, Stage At, StringRef PassName)
+    : At(At), PassName(PassName),
+      Before(std::make_unique<Image>(MF, changesBranches(At))) {}
+
+Snapshot::~Snapshot() = default;
+
+void Snapshot::verify(MachineFunction &MF) {
+  Image After(MF, changesBranches(At));
+  if (*Before == After)
+    return tally(Verdict::Unchanged);
+
+  Scratch Workshop(MF);
+  std::optional<Image> Replayed;
+  if (At == Stage::TwoAddress)
+    Replayed = replayTargetHooks(*Before, After, Workshop, MF.getSubtarget());
+  const Image &Old = Replayed ? *Replayed : *Before;
+  Finding Problem = checkUseLists(MF);
+  if (!Problem)
+    Problem = Comparison(Old, After, MF, At, Workshop).run();
+  if (!Problem)
+    return tally(Verdict::Proved);
+  if (Problem->Undecided) {
+    tally(Verdict::Undecided);
+    return warnUndecided(MF, PassName, *Problem);
+  }
+  tally(Verdict::Failed);
+  reportFailure(MF, At, PassName, *Before, describe(MF, *Problem, Old, After));
+}
 
 } // namespace refold::check

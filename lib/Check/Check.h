@@ -4,12 +4,15 @@
 #define REFOLD_CHECK_CHECK_H
 
 #include "llvm/ADT/StringRef.h"
+#include <memory>
 
 namespace llvm {
 class MachineFunction;
 } // namespace llvm
 
 namespace refold::check {
+
+class Image;
 
 /// Which pass's contract applies.
 enum class Stage { EarlyFolding, TwoAddress, BranchFolding, BlockPlacement };
@@ -18,7 +21,16 @@ enum class Stage { EarlyFolding, TwoAddress, BranchFolding, BlockPlacement };
 class Snapshot {
 public:
   Snapshot(llvm::MachineFunction &MF, Stage At, llvm::StringRef PassName);
+  ~Snapshot();
+
+  /// Raises an error if \p MF has changed its meaning, and a warning if that
+  /// cannot be decided.
   void verify(llvm::MachineFunction &MF);
+
+private:
+  Stage At;
+  llvm::StringRef PassName;
+  std::unique_ptr<Image> Before;
 };
 
 } // namespace refold::check

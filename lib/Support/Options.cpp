@@ -33,6 +33,12 @@ struct Flags {
       cl::desc("Only stock's rules and the fixes to them")};
   cl::opt<bool> Verify{"refold-verify", Ours,
                        cl::desc("Check that every change keeps meaning")};
+  cl::opt<bool> VerifySummary{
+      "refold-verify-summary", Ours,
+      cl::desc("Check every change, and print how many checks were decided")};
+  cl::opt<std::string> VerifyDirectory{
+      "refold-verify-dir", Ours, cl::value_desc("directory"),
+      cl::desc("Where a failed check writes its reproducer")};
   cl::opt<bool> Stats{"refold-stats", Ours,
                       cl::desc("Print how often each rule fired")};
   cl::opt<std::string> Bisect{"refold-bisect", Ours,
@@ -160,7 +166,9 @@ static Options readOptions() {
 
   Options Result;
   Result.Conservative = Given->Conservative;
-  Result.Verify = Given->Verify;
+  Result.Verify = Given->Verify || Given->VerifySummary;
+  Result.VerifySummary = Given->VerifySummary;
+  Result.VerifyDirectory = Given->VerifyDirectory;
   Result.Stats = Given->Stats;
   Result.WarnAboutLTO = Given->WarnAboutLTO;
   Result.BisectLog = Given->BisectLog;

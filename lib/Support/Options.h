@@ -27,6 +27,9 @@ struct Options {
   std::bitset<NumRules> DisabledRules;
   bool Conservative = false;
   bool Verify = false;
+  bool VerifySummary = false;
+  /// Where reproducers go; empty for the system's temporary directory.
+  std::string VerifyDirectory;
   bool Stats = false;
   bool WarnAboutLTO = true;
   std::optional<BisectStep> LastStep;

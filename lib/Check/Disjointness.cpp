@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Check/Disjointness.h"
+#include "Check/Scratch.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace refold::check {
+
+static std::optional<int64_t> sizeOf(const MachineMemOperand &Access) {
+  LocationSize Size = Access.getSize();
+  if (!Size.hasValue() || Size.isScalable())
+    return std::nullopt;
+  return Size.getValue().getFixedValue();
+}
+
+static bool rangesApart(int64_t A, std::optional<int64_t> SizeOfA, int64_t B,
+                        std::optional<int64_t> SizeOfB) {
+  return SizeOfA && SizeOfB && (A + *SizeOfA <= B || B + *SizeOfB <= A);
+}
+
+bool Disjointness::apart(const MachineMemOperand &A,
+                         const MachineMemOperand &B) const {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  auto Apart = [&](int64_t BaseOfA, int64_t BaseOfB) {
+    return rangesApart(BaseOfA + A.getOffset(), sizeOf(A),
+                       BaseOfB + B.getOffset(), sizeOf(B));
+  };
+  const PseudoSourceValue *PseudoA = A.getPseudoValue();
+  const PseudoSourceValue *PseudoB = B.getPseudoValue();
+  if (A.getValue() && B.getValue()) {
+    int64_t OffsetA = 0, OffsetB = 0;
+    const DataLayout &Layout = MF.getDataLayout();
+    if (GetPointerBaseWithConstantOffset(A.getValue(), OffsetA, Layout) ==
+        GetPointerBaseWithConstantOffset(B.getValue(), OffsetB, Layout))
+      return Apart(OffsetA, OffsetB);
+    const llvm::Value *ObjectA = getUnderlyingObject(A.getValue());
+    const llvm::Value *ObjectB = getUnderlyingObject(B.getValue());
+    return ObjectA != ObjectB && isIdentifiedObject(ObjectA) &&
+           isIdentifiedObject(ObjectB);
+  }
+  if (PseudoA && B.getValue())
+    return !PseudoA->mayAlias(&Frame);
+  if (PseudoB && A.getValue())
+    return !PseudoB->mayAlias(&Frame);
+  if (PseudoA && PseudoA == PseudoB)
+    return Apart(0, 0);
+
+  const auto *SlotA = dyn_cast_or_null<FixedStackPseudoSourceValue>(PseudoA);
+  const auto *SlotB = dyn_cast_or_null<FixedStackPseudoSourceValue>(PseudoB);
+  if (!SlotA || !SlotB)
+    return false;
+  int IndexA = SlotA->getFrameIndex(), IndexB = SlotB->getFrameIndex();
+  // Only fixed objects, such as incoming arguments, can overlap one another.
+  if (!Frame.isFixedObjectIndex(IndexA) || !Frame.isFixedObjectIndex(IndexB))
+    return true;
+  return Apart(Frame.getObjectOffset(IndexA), Frame.getObjectOffset(IndexB));
+}
+
+bool Disjointness::apart(const Instr &A, const Instr &B) const {
+  return !A.Accesses.empty() && !B.Accesses.empty() &&
+         all_of(A.Accesses, [&](const MachineMemOperand *OfA) {
+           return all_of(B.Accesses, [&](const MachineMemOperand *OfB) {
+             return apart(*OfA, *OfB);
+           });
+         });
+}
+
+std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
+  auto [Known, IsNew] = Addresses.try_emplace(&I);
+  if (!IsNew || I.Accesses.empty())
+    return Known->second;
+  Address Result;
+  for (const MachineMemOperand *Access : I.Accesses) {
+    if (!sizeOf(*Access))
+      return std::nullopt;
+    Result.Size = std::max(Result.Size, *sizeOf(*Access));
+  }
+
+  if (!Bench)
+    Bench = &Workshop.addBlock();
+  // Targets decline an instruction that has several memory operands.
+  Instr Single = I;
+  Single.Accesses = I.Accesses.take_front();
+  const MachineInstr &MI = Workshop.append(*Bench, Single);
+  const TargetSubtargetInfo &Target = MF.getSubtarget();
+  SmallVector<const MachineOperand *, 2> Bases;
+  bool Scalable = false;
+  LocationSize Width = LocationSize::precise(0);
+  if (!Target.getInstrInfo()->getMemOperandsWithOffsetWidth(
+          MI, Bases, Result.Offset, Scalable, Width,
+          Target.getRegisterInfo()) ||
+      Scalable || Bases.size() != 1)
+    return std::nullopt;
+  if (Width.hasValue() && !Width.isScalable())
+    Result.Size =
+        std::max<int64_t>(Result.Size, Width.getValue().getFixedValue());
+  if (Bases[0]->isFI())
+    Result.Slot = Bases[0]->getIndex();
+  else if (Bases[0]->isReg() && Bases[0]->getReg())
+    Result.Input = count_if(I.Operands.take_front(Bases[0]->getOperandNo()),
+                            [](const MachineOperand &MO) {
+                              return MO.isReg() && MO.isUse() && MO.getReg();
+                            });
+  else
+    return std::nullopt;
+  return Known->second = Result;
+}
+
+/// Each read of a physical register that no instruction wrote is a new Tuple.
+static bool sameValue(const Terms &Values, Value A, Value B) {
+  if (A == B)
+    return A != Values.undefined();
+  if (Values.kind(A) != TermKind::Tuple || Values.kind(B) != TermKind::Tuple ||
+      Values.numChildren(A) != Values.numChildren(B))
+    return false;
+  return all_of(seq(Values.numChildren(A)), [&](unsigned Index) {
+    return Values.child(A, Index) == Values.child(B, Index);
+  });
+}
+
+bool Disjointness::apart(const Terms &Values, Value A, Value B) {
+  const Instr &First = *Values.op(A).Source, &Second = *Values.op(B).Source;
+  if (apart(First, Second))
+    return true;
+  std::optional<Address> OfA = addressOf(First), OfB = addressOf(Second);
+  if (!OfA || !OfB || OfA->Input.has_value() != OfB->Input.has_value())
+    return false;
+  bool SameBase = OfA->Input ? sameValue(Values, Values.child(A, *OfA->Input),
+                                         Values.child(B, *OfB->Input))
+                             : OfA->Slot == OfB->Slot;
+  return SameBase &&
+         rangesApart(OfA->Offset, OfA->Size, OfB->Offset, OfB->Size);
+}
+
+} // namespace refold::check

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_CHECK_DISJOINTNESS_H
+#define REFOLD_CHECK_DISJOINTNESS_H
+
+#include "Check/Terms.h"
+
+namespace refold::check {
+
+class Scratch;
+
+/// Tells which plain loads and stores cannot touch the same byte.
+class Disjointness {
+public:
+  Disjointness(const llvm::MachineFunction &MF, Scratch &Workshop)
+      : MF(MF), Workshop(Workshop) {}
+
+  /// By their memory operands alone.
+  bool apart(const Instr &A, const Instr &B) const;
+  /// For two Applys of one version, also by their addresses.
+  bool apart(const Terms &Values, Value A, Value B);
+
+private:
+  struct Address {
+    /// The base is input Input of the Apply, or else stack slot Slot.
+    std::optional<unsigned> Input;
+    int Slot = 0;
+    int64_t Offset = 0, Size = 0;
+  };
+
+  bool apart(const llvm::MachineMemOperand &A,
+             const llvm::MachineMemOperand &B) const;
+  std::optional<Address> addressOf(const Instr &I);
+
+  const llvm::MachineFunction &MF;
+  Scratch &Workshop;
+  llvm::MachineBasicBlock *Bench = nullptr;
+  llvm::DenseMap<const Instr *, std::optional<Address>> Addresses;
+};
+
+} // namespace refold::check
+
+#endif

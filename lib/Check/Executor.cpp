@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Check/Executor.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace refold::check {
+
+Executor::Executor(const Program &Code, const Locations &Places,
+                   bool TrustLiveness, bool TrackFloatStatus)
+    : Code(Code), Values(Code, Places), Places(Places),
+      TrustLiveness(TrustLiveness), TrackFloatStatus(TrackFloatStatus),
+      State(Places.size()) {
+  std::iota(State.begin(), State.end(), 0);
+}
+
+Value Executor::read(const MachineOperand &Use) {
+  Register Reg = Use.getReg();
+  if (Use.isUndef() || !Reg)
+    return Values.undefined();
+  if (Reg.isVirtual())
+    return Values.extract(State[Places.ofVirtual(Reg)], Use.getSubReg());
+  SmallVector<Value, 8> Parts;
+  for (Location Unit : Places.unitsOf(Reg))
+    Parts.push_back(State[Unit]);
+  return Values.tuple(Parts);
+}
+
+void Executor::set(Register Reg, Value V) {
+  if (Reg.isVirtual()) {
+    Location L = Places.ofVirtual(Reg);
+    if (State[L] == L)
+      WrittenVirtual.push_back(L);
+    State[L] = V;
+    return;
+  }
+  ArrayRef<Location> Units = Places.unitsOf(Reg);
+  for (unsigned Index = 0; Index != Units.size(); ++Index)
+    if (!Places.isConstant(Units[Index]))
+      State[Units[Index]] = Values.part(V, Index, Units.size());
+}
+
+void Executor::write(const MachineOperand &Def, Value V) {
+  Register Reg = Def.getReg();
+  if (Reg.isVirtual() && Def.getSubReg())
+    V = Values.insert(Def.isUndef() ? Values.undefined()
+                                    : State[Places.ofVirtual(Reg)],
+                      V, Def.getSubReg());
+  set(Reg, V);
+}
+
+void Executor::forget(Register Reg) {
+  if (Reg.isVirtual())
+    return set(Reg, Values.undefined());
+  for (Location Unit : Places.unitsOf(Reg))
+    if (!Places.alwaysLive(Unit))
+      State[Unit] = Values.undefined();
+}
+
+void Executor::applyKills(const Op &Step) {
+  auto PartlyRedefined = [&](Register Reg) {
+    return any_of(Step.Operands, [&](const MachineOperand &MO) {
+      return MO.isReg() && MO.getSubReg() && MO.isDef() && MO.getReg() == Reg;
+    });
+  };
+  for (const MachineOperand &MO : Step.Operands)
+    if (MO.isReg() && MO.isKill() && !MO.isUndef() && TrustLiveness &&
+        !(MO.getReg().isVirtual() && PartlyRedefined(MO.getReg())))
+      forget(MO.getReg());
+}
+
+/// A unit is dead only if no def of it says otherwise.
+void Executor::applyDeadDefs(const Op &Step) {
+  auto IsDead = [](const MachineOperand &MO) {
+    return MO.isReg() && MO.isDead() && !MO.getSubReg();
+  };
+  if (!TrustLiveness || none_of(Step.Operands, IsDead))
+    return;
+  SmallVector<std::pair<Location, Value>, 8> Alive;
+  for (const MachineOperand &MO : Step.Operands)
+    if (MO.isReg() && MO.isDef() && !MO.isDead() && MO.getReg().isPhysical())
+      for (Location Unit : Places.unitsOf(MO.getReg()))
+        Alive.emplace_back(Unit, State[Unit]);
+  for (const MachineOperand &MO : Step.Operands)
+    if (IsDead(MO))
+      forget(MO.getReg());
+  for (auto [Unit, V] : Alive)
+    State[Unit] = V;
+}
+
+void Executor::compute(const Op &Step) {
+  SmallVector<Value, 8> Inputs;
+  const uint32_t *RegMask = nullptr;
+  for (const MachineOperand &MO : Step.Operands)
+    if (MO.isReg() && MO.isUse() && MO.getReg())
+      Inputs.push_back(read(MO));
+    else if (MO.isRegMask())
+      RegMask = MO.getRegMask();
+  Inputs.push_back(Step.Does == Effect::None ? Values.undefined()
+                                             : State[Memory]);
+  Value Apply = Values.apply(&Step - Code.Ops.data(), Inputs);
+
+  if (Step.Does > Effect::Load)
+    State[Memory] = Values.event(State[Memory], Apply);
+  if (TrackFloatStatus && (Step.MayRaise || Step.Does == Effect::Unknown))
+    State[FloatStatus] = Values.floatEvent(State[FloatStatus], Apply);
+  if (Step.Decides)
+    State[Decision] = Apply;
+  // What follows a predicated return runs only if it did nothing.
+  if (Step.Kind == OpKind::Exit)
+    return;
+
+  applyKills(Step);
+  for (Location Unit = FirstUnit; RegMask && Unit != Places.numPhysical();
+       ++Unit)
+    if (!Places.alwaysLive(Unit) && !Places.survives(Unit, RegMask))
+      State[Unit] = Values.undefined();
+  unsigned NumResults = 0;
+  for (const MachineOperand &MO : Step.Operands)
+    if (MO.isReg() && MO.isDef() && MO.getReg())
+      write(MO, Values.result(Apply, NumResults++));
+  applyDeadDefs(Step);
+}
+
+void Executor::step(const Op &Step) {
+  ArrayRef<MachineOperand> Operands = Step.Operands;
+  Value Result = Values.undefined();
+  switch (Step.Kind) {
+  case OpKind::Compute:
+  case OpKind::Exit:
+    return compute(Step);
+  case OpKind::Phis: {
+    SmallVector<Value, 8> Incoming;
+    for (unsigned Use = 1; Use < Operands.size(); Use += 2)
+      Incoming.push_back(read(Operands[Use]));
+    for (auto [Index, V] : enumerate(Incoming))
+      write(Operands[2 * Index], V);
+    return;
+  }
+  case OpKind::Undefine:
+    break;
+  case OpKind::Copy:
+    Result = read(Operands[1]);
+    break;
+  case OpKind::Insert:
+    Result = read(Operands[1]);
+    Result = Values.insert(Result, read(Operands[2]), Operands[3].getImm());
+    break;
+  case OpKind::Sequence:
+    for (unsigned Use = 1; Use + 1 < Operands.size(); Use += 2)
+      if (Operands[Use + 1].isImm() && !Operands[Use].isUndef())
+        Result = Values.insert(Result, read(Operands[Use]),
+                               Operands[Use + 1].getImm());
+    break;
+  }
+  applyKills(Step);
+  write(Operands[0], Result);
+  applyDeadDefs(Step);
+}
+
+void Executor::enter(const Block &B) {
+  if (!TrustLiveness)
+    return;
+  Places.markLiveIns(B, LiveIn);
+  for (Location Unit = FirstUnit; Unit != Places.numPhysical(); ++Unit)
+    if (!LiveIn[Unit])
+      State[Unit] = Values.undefined();
+}
+
+Run Executor::execute(SegmentId First, unsigned NumSegments) {
+  Run R{First, NumSegments};
+  forEachSegment(R, [&](SegmentId Id) {
+    const Segment &S = Code.Segments[Id];
+    if (Code.startsBlock(Id))
+      enter(*S.Home);
+    for (const Op &Step : Code.ops(S))
+      step(Step);
+  });
+
+  auto PhysicalEnd = State.begin() + Places.numPhysical();
+  R.Physical = PhysicalResults.size();
+  PhysicalResults.append(State.begin(), PhysicalEnd);
+  std::iota(State.begin(), PhysicalEnd, 0);
+
+  sort(WrittenVirtual);
+  R.VirtualBegin = VirtualResults.size();
+  for (Location L : WrittenVirtual)
+    if (State[L] != L)
+      VirtualResults.emplace_back(L, std::exchange(State[L], L));
+  R.VirtualEnd = VirtualResults.size();
+  WrittenVirtual.clear();
+  return R;
+}
+
+Value Executor::valueAfter(const Run &R, Location L) const {
+  if (!Places.isVirtual(L))
+    return PhysicalResults[R.Physical + L];
+  auto Writes = virtualWrites(R);
+  const auto *Write = lower_bound(Writes, std::pair(L, Value(0)));
+  return Write != Writes.end() && Write->first == L ? Write->second : L;
+}
+
+} // namespace refold::check

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Compares histories of effects. They must hold the same events in the same
+// order, except that plain accesses to disjoint bytes may change places, and
+// that the new code may be more strictly ordered than the old.
+
+#include "Check/Prover.h"
+
+using namespace llvm;
+
+namespace refold::check {
+
+constexpr unsigned MaxStoresCrossed = 64;
+constexpr StringLiteral EffectsDiffer =
+    "an effect is missing, added or out of order";
+
+static Value earlier(const Terms &Values, Value Event) {
+  return Values.child(Event, 0);
+}
+
+static Value applyOf(const Terms &Values, Value Event) {
+  return Values.child(Event, 1);
+}
+
+static bool endsInPlainStore(const Terms &Values, Value History) {
+  return Values.kind(History) == TermKind::Event &&
+         Values.op(applyOf(Values, History)).Does == Effect::Store;
+}
+
+/// \p History with \p Kept, latest first, added to it.
+static Value withEvents(Terms &Values, Value History, ArrayRef<Value> Kept) {
+  for (Value Apply : reverse(Kept))
+    History = Values.event(History, Apply);
+  return History;
+}
+
+/// Merging takes the stricter of two instructions, which can turn a plain load
+/// or a quiet computation into an event. A fence can replace its own guard.
+bool Prover::mayBeExtra(Value Event) const {
+  Effect Does = New.op(applyOf(New, Event)).Does;
+  if (New.kind(Event) == TermKind::FloatEvent)
+    return Does != Effect::Unknown;
+  return Does == Effect::OrderedLoad ||
+         (Does == Effect::Fence && Paths.DropsBranches);
+}
+
+void Prover::checkHistories(const Claim &C) {
+  bool OldKnown = !Old.isLeaf(C.Old), NewKnown = !New.isLeaf(C.New);
+  if ((!OldKnown || !NewKnown) && C.At != Product::Root) {
+    // Without this, an extra event in a loop would pile up without end.
+    if (NewKnown && mayBeExtra(C.New) && !New.isLeaf(earlier(New, C.New)) &&
+        New.op(applyOf(New, C.New)).Does == Effect::Fence &&
+        New.data(applyOf(New, C.New)) ==
+            New.data(applyOf(New, earlier(New, C.New))))
+      return need(C, C.Old, earlier(New, C.New));
+    return moveUp(C);
+  }
+
+  const Op *Was = OldKnown ? &Old.op(applyOf(Old, C.Old)) : nullptr;
+  const Op *Is = NewKnown ? &New.op(applyOf(New, C.New)) : nullptr;
+  Claim Here{C.At, C.Old, C.New, Was ? Was->Source : nullptr,
+             Is ? Is->Source : nullptr};
+  bool Alike = Was && Is && Was->Function == Is->Function;
+  if (Is && !Alike && mayBeExtra(C.New))
+    return need(Here, C.Old, earlier(New, C.New));
+  if (Is && endsInPlainStore(Old, C.Old))
+    return checkStore(Here);
+  if (!Alike)
+    return fail(Here, EffectsDiffer);
+  need(Here, earlier(Old, C.Old), earlier(New, C.New));
+  need(Here, applyOf(Old, C.Old), applyOf(New, C.New));
+}
+
+/// Finds the new code's latest event among the old code's latest plain stores.
+void Prover::checkStore(const Claim &C) {
+  Value Latest = applyOf(New, C.New);
+  const Op &Is = New.op(Latest);
+  SmallVector<Value, 8> Crossed;
+  Value History = C.Old;
+  for (; endsInPlainStore(Old, History) && Crossed.size() != MaxStoresCrossed;
+       History = earlier(Old, History)) {
+    Value Store = applyOf(Old, History);
+    const Op &Was = Old.op(Store);
+    if (Was.Function == Is.Function &&
+        !Accesses.apart(*Was.Source, *Is.Source)) {
+      if (!all_of(Crossed, [&](Value Later) {
+            return Accesses.apart(Old, Store, Later);
+          }))
+        return fail(C, "stores that may overlap changed places");
+      need(C, withEvents(Old, earlier(Old, History), Crossed),
+           earlier(New, C.New));
+      return need(C, Store, Latest);
+    }
+    Crossed.push_back(Store);
+  }
+  if (Old.isLeaf(History) && Paths.Nodes[C.At].Lead != 0)
+    return moveUp(C);
+  fail(C, EffectsDiffer);
+}
+
+namespace {
+
+/// The plain stores just before a load, and which of them it cannot see.
+class RecentStores {
+public:
+  RecentStores(Terms &Values, Value Load,
+               function_ref<bool(Value, Value)> Apart)
+      : Values(Values),
+        History(Values.child(Load, Values.numChildren(Load) - 1)) {
+    Progress.push_back(Values.progress(History));
+    Value Rest = History;
+    SmallVector<Value, 8> Updates;
+    for (unsigned Depth = 0;
+         endsInPlainStore(Values, Rest) && Depth != MaxStoresCrossed;
+         Rest = earlier(Values, Rest), ++Depth) {
+      Value Store = applyOf(Values, Rest);
+      // The load might see it through a later store that reads memory.
+      if (Apart(Load, Store) &&
+          all_of(Updates, [&](Value Later) { return Apart(Later, Store); })) {
+        Unseen.push_back(Store);
+        Progress.push_back(Progress.back() - Values.op(Store).progress());
+      } else if (Values.op(Store).Source->Loads) {
+        Updates.push_back(Store);
+      }
+    }
+    ReachesLeaf = Values.isLeaf(Rest);
+  }
+
+  /// The load's memory without the \p Count latest stores that it cannot see.
+  Value without(unsigned Count) const {
+    SmallVector<Value, 8> Kept;
+    Value Rest = History;
+    for (unsigned Dropped = 0; Dropped != Count; Rest = earlier(Values, Rest))
+      if (applyOf(Values, Rest) == Unseen[Dropped])
+        ++Dropped;
+      else
+        Kept.push_back(applyOf(Values, Rest));
+    return withEvents(Values, Rest, Kept);
+  }
+
+  /// Of without(N), for each N.
+  SmallVector<uint32_t, 8> Progress;
+  bool ReachesLeaf;
+
+private:
+  Terms &Values;
+  Value History;
+  SmallVector<Value, 8> Unseen;
+};
+
+} // namespace
+
+/// \p C is about two plain loads. Returns false if that is all there is to do
+/// for them here.
+bool Prover::checkLoadedMemory(const Claim &C) {
+  Value Was = Old.child(C.Old, Old.numChildren(C.Old) - 1);
+  Value Is = New.child(C.New, New.numChildren(C.New) - 1);
+  uint32_t Lead = Paths.Nodes[C.At].Lead;
+  if (Lead + Old.progress(Was) == New.progress(Is)) {
+    need(C, Was, Is);
+    return true;
+  }
+
+  RecentStores OldStores(
+      Old, C.Old, [&](Value A, Value B) { return Accesses.apart(Old, A, B); });
+  // The old load's memory operands are this path's alone, and so more exact.
+  RecentStores NewStores(New, C.New, [&](Value A, Value B) {
+    return Accesses.apart(New, A, B) ||
+           (A == C.New && Accesses.apart(*C.OldUser, *New.op(B).Source));
+  });
+  for (auto [OldCount, OldProgress] : enumerate(OldStores.Progress))
+    for (auto [NewCount, NewProgress] : enumerate(NewStores.Progress))
+      if (Lead + OldProgress == NewProgress) {
+        need(C, OldStores.without(OldCount), NewStores.without(NewCount));
+        return true;
+      }
+  if (C.At != Product::Root && (OldStores.ReachesLeaf || NewStores.ReachesLeaf))
+    moveUp(C);
+  else
+    fail(C, "a load moved past something that may change what it reads");
+  return false;
+}
+
+} // namespace refold::check

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Check/Image.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace refold::check {
+
+template <typename T, typename Range>
+MutableArrayRef<T> Image::keep(const Range &Items) {
+  size_t Count = std::distance(Items.begin(), Items.end());
+  if (Count == 0)
+    return {};
+  T *Copy = Storage.Allocate<T>(Count);
+  std::uninitialized_copy(Items.begin(), Items.end(), Copy);
+  return {Copy, Count};
+}
+
+ArrayRef<MachineOperand>
+Image::keepOperands(ArrayRef<MachineOperand> Operands) {
+  MutableArrayRef<MachineOperand> Copy = keep<MachineOperand>(Operands);
+  for (MachineOperand &MO : Copy)
+    MO.clearParent();
+  return Copy;
+}
+
+Instr Image::capture(const MachineInstr &MI) {
+  Instr I{};
+  I.Desc = &MI.getDesc();
+  I.Operands = keepOperands({MI.operands_begin(), MI.operands_end()});
+  I.Accesses = keep<MachineMemOperand *>(MI.memoperands());
+  SmallVector<std::pair<unsigned, unsigned>, 2> Ties;
+  for (unsigned Use = 0; Use != I.Operands.size(); ++Use)
+    if (unsigned Def; MI.isRegTiedToDefOperand(Use, &Def))
+      Ties.emplace_back(Def, Use);
+  I.Ties = keep<std::pair<unsigned, unsigned>>(Ties);
+  I.PreSymbol = MI.getPreInstrSymbol();
+  I.PostSymbol = MI.getPostInstrSymbol();
+  I.Flags = MI.getFlags();
+  I.CFIType = MI.getCFIType();
+  I.Loads = MI.mayLoad();
+  I.Stores = MI.mayStore();
+  I.Ordered = (I.Loads || I.Stores) && MI.hasOrderedMemoryRef();
+  I.Invariant = I.Loads && MI.isDereferenceableInvariantLoad();
+  I.SideEffects = MI.hasUnmodeledSideEffects();
+  I.MayRaise = MI.mayRaiseFPException();
+  I.PredicatedTerminator =
+      I.Desc->isTerminator() &&
+      MI.getMF()->getSubtarget().getInstrInfo()->isPredicated(MI);
+  return I;
+}
+
+void Image::captureBlock(MachineBasicBlock &MBB, bool AnalyzeBranches) {
+  Block &B = Blocks.emplace_back();
+  B.Id = &MBB;
+  B.Source = MBB.getBasicBlock();
+  B.Begin = Instrs.size();
+  for (const MachineInstr &MI : MBB.instrs())
+    if (!MI.isDebugOrPseudoInstr())
+      Instrs.push_back(capture(MI));
+  B.End = Instrs.size();
+  B.Successors = keep<BlockId>(MBB.successors());
+  B.LiveIns = keep<MachineBasicBlock::RegisterMaskPair>(MBB.liveins_dbg());
+  B.IsPad = MBB.isEHPad();
+  B.AddressTaken = MBB.hasAddressTaken();
+  B.Escapes = MBB.isMachineBlockAddressTaken();
+
+  const TargetInstrInfo &TII = *MBB.getParent()->getSubtarget().getInstrInfo();
+  MachineBasicBlock *Taken = nullptr, *NotTaken = nullptr;
+  SmallVector<MachineOperand, 4> Condition;
+  if (AnalyzeBranches && !TII.analyzeBranch(MBB, Taken, NotTaken, Condition))
+    B.Branch = Branching{Taken, NotTaken, keepOperands(Condition)};
+}
+
+Image::Image(MachineFunction &MF, bool AnalyzeBranches)
+    : NumVirtualRegs(MF.getRegInfo().getNumVirtRegs()),
+      TracksLiveness(MF.getRegInfo().tracksLiveness()),
+      Properties(MF.getProperties()) {
+  Blocks.reserve(MF.size());
+  Instrs.reserve(MF.getInstructionCount());
+  for (MachineBasicBlock &MBB : MF)
+    captureBlock(MBB, AnalyzeBranches);
+  if (const MachineJumpTableInfo *Tables = MF.getJumpTableInfo())
+    for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
+      JumpTables.push_back(keep<BlockId>(Table.MBBs));
+  for (const LandingPadInfo &Pad : MF.getLandingPads())
+    for (auto [Begin, End] : zip(Pad.BeginLabels, Pad.EndLabels))
+      TryRanges.push_back(
+          {Begin, End, Pad.LandingPadLabel, Pad.LandingPadBlock,
+           hash_combine_range(Pad.TypeIds.begin(), Pad.TypeIds.end())});
+}
+
+Image Image::skeleton() const {
+  Image Result;
+  Result.Blocks = Blocks;
+  Result.JumpTables = JumpTables;
+  Result.TryRanges = TryRanges;
+  Result.NumVirtualRegs = NumVirtualRegs;
+  Result.TracksLiveness = TracksLiveness;
+  Result.Properties = Properties;
+  return Result;
+}
+
+const Block *Image::find(BlockId Id) const {
+  if (BlockIndex.empty()) {
+    BlockIndex.reserve(Blocks.size());
+    for (const Block &B : Blocks)
+      BlockIndex[B.Id] = indexOf(B);
+  }
+  auto Found = BlockIndex.find(Id);
+  return Found == BlockIndex.end() ? nullptr : &Blocks[Found->second];
+}
+
+static bool sameOperand(const MachineOperand &A, const MachineOperand &B) {
+  if (!A.isReg() || !B.isReg())
+    return A.isIdenticalTo(B);
+  return A.getReg() == B.getReg() && A.getSubReg() == B.getSubReg() &&
+         A.isDef() == B.isDef() && A.isUndef() == B.isUndef() &&
+         A.isKill() == B.isKill() && A.isDead() == B.isDead();
+}
+
+static bool sameInstr(const Instr &A, const Instr &B) {
+  return A.Desc == B.Desc && A.Flags == B.Flags && A.CFIType == B.CFIType &&
+         A.PreSymbol == B.PreSymbol && A.PostSymbol == B.PostSymbol &&
+         A.Accesses == B.Accesses &&
+         std::equal(A.Operands.begin(), A.Operands.end(), B.Operands.begin(),
+                    B.Operands.end(), sameOperand);
+}
+
+static bool sameBlock(const Block &A, const Block &B) {
+  auto SameLiveIn = [](const auto &X, const auto &Y) {
+    return X.PhysReg == Y.PhysReg && X.LaneMask == Y.LaneMask;
+  };
+  return A.Id == B.Id && A.End == B.End && A.Successors == B.Successors &&
+         A.IsPad == B.IsPad &&
+         std::equal(A.LiveIns.begin(), A.LiveIns.end(), B.LiveIns.begin(),
+                    B.LiveIns.end(), SameLiveIn);
+}
+
+static bool sameRange(const TryRange &A, const TryRange &B) {
+  return std::tie(A.Begin, A.End, A.PadLabel, A.Pad, A.Handlers) ==
+         std::tie(B.Begin, B.End, B.PadLabel, B.Pad, B.Handlers);
+}
+
+bool Image::operator==(const Image &Other) const {
+  auto Same = [](const auto &A, const auto &B, auto Equal) {
+    return std::equal(A.begin(), A.end(), B.begin(), B.end(), Equal);
+  };
+  return Same(Blocks, Other.Blocks, sameBlock) &&
+         Same(Instrs, Other.Instrs, sameInstr) &&
+         Same(TryRanges, Other.TryRanges, sameRange) &&
+         JumpTables == Other.JumpTables;
+}
+
+} // namespace refold::check

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_CHECK_LOCATIONS_H
+#define REFOLD_CHECK_LOCATIONS_H
+
+#include "Check/Image.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+
+namespace refold::check {
+
+/// A place that holds a value: one of the three below, a register unit, or a
+/// virtual register, numbered in that order.
+using Location = uint32_t;
+
+/// The history of stores, calls and other ordered effects.
+constexpr Location Memory = 0;
+/// The history of floating-point exceptions, and of what could observe them.
+constexpr Location FloatStatus = 1;
+/// What the latest branch decides on.
+constexpr Location Decision = 2;
+constexpr Location FirstUnit = 3;
+
+/// Numbers the locations that either version of a function mentions.
+class Locations {
+public:
+  Locations(const llvm::MachineFunction &MF, const Image &Old,
+            const Image &New);
+
+  /// How many locations are not virtual registers.
+  unsigned numPhysical() const { return Owner.size(); }
+  unsigned size() const { return numPhysical() + NumVirtual; }
+  bool isVirtual(Location L) const { return L >= numPhysical(); }
+  Location ofVirtual(llvm::Register Reg) const {
+    return numPhysical() + virtualIndex(Reg);
+  }
+
+  /// In lane order, so that like registers have like parts.
+  llvm::ArrayRef<Location> unitsOf(llvm::Register Reg) const {
+    auto [Begin, Count] = RegisterUnits[Reg.id()];
+    return llvm::ArrayRef(UnitLists).slice(Begin, Count);
+  }
+
+  /// Whether liveness flags and lists say nothing about \p L.
+  bool alwaysLive(Location L) const { return AlwaysLive[L]; }
+  bool isConstant(Location L) const { return Constant[L]; }
+  void markLiveIns(const Block &B, llvm::BitVector &Live) const;
+  bool survives(Location Unit, const uint32_t *RegMask) const {
+    return !llvm::MachineOperand::clobbersPhysReg(RegMask, Owner[Unit]);
+  }
+
+  /// What a caller relies on, besides a return's operands.
+  llvm::ArrayRef<llvm::MCRegister> preserved() const { return Preserved; }
+  /// Where the unwinder hands an exception to a landing pad.
+  llvm::ArrayRef<llvm::MCRegister> delivered() const { return Delivered; }
+
+  const llvm::TargetRegisterInfo &TRI;
+
+private:
+  void add(llvm::MCRegister Reg);
+  void addDelivered(const llvm::MachineFunction &MF);
+  void addCalleeSaved(const llvm::MachineFunction &MF);
+
+  unsigned NumVirtual;
+  /// By the target's unit number; Memory where nothing mentions the unit.
+  std::vector<Location> UnitLocation;
+  /// The smallest register that has each unit.
+  std::vector<llvm::MCRegister> Owner;
+  std::vector<std::pair<unsigned, unsigned>> RegisterUnits;
+  std::vector<Location> UnitLists;
+  llvm::SmallVector<llvm::MCRegister, 32> Mentioned, Preserved, Delivered;
+  llvm::BitVector AlwaysLive, Constant;
+};
+
+} // namespace refold::check
+
+#endif

@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Cuts blocks into segments and finds where each leads, by what the machine
+// would do: branch operands, layout, jump tables and the exception table. The
+// successor lists are consulted only where those are silent.
+
+#include "Check/OpBuilder.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace refold::check {
+namespace {
+
+/// Keys of targets. Operand indices count up from FirstOperandKey.
+constexpr uint64_t OnwardKey = 0, PadKey = 1, FirstOperandKey = 2,
+                   FirstBlockKey = 1U << 30;
+
+class Cutter {
+public:
+  Cutter(Program &Out, const Image &Original, const Locations &Places,
+         const MachineFunction &MF)
+      : Out(Out), Code(Out.Code), Original(Original), Build(Out, Places, MF),
+        TII(*MF.getSubtarget().getInstrInfo()) {}
+
+  void run();
+
+private:
+  void indexTables();
+  void addPhiSegments();
+  void cutBlock();
+  bool addInstruction(const Instr &I);
+  void addConditionalExit(const OpBuilder::ConditionalExit &Parts);
+  void addAnalyzedEnding(ArrayRef<const Instr *> Conditional);
+  void addExceptionTargets(const Instr &I, Segment &Leaving);
+  void addIndirectTargets(Segment &Leaving);
+
+  SegmentId addSegment();
+  void open(SegmentId Id);
+  void close(Ending Kind, Shape Test, ArrayRef<Target> Targets);
+  void closeBranch(Shape Test, bool Reversed, SegmentId Taken,
+                   SegmentId NotTaken);
+  SegmentId edgeTo(BlockId Id);
+  SegmentId fallThrough();
+  Target byIdentity(BlockId Id);
+
+  Program &Out;
+  const Image &Code, &Original;
+  OpBuilder Build;
+  const TargetInstrInfo &TII;
+
+  const Block *Home = nullptr;
+  SegmentId Current = 0;
+  /// The block of which each block was last seen to be a successor.
+  std::vector<const Block *> SuccessorOf;
+  SmallVector<BlockId, 2> Pads;
+
+  DenseMap<std::pair<BlockId, BlockId>, SegmentId> PhiSegments;
+  DenseMap<BlockId, SmallVector<unsigned, 1>> TablesByFirstEntry;
+  DenseMap<const MCSymbol *, const TryRange *> RangesByEnd;
+  DenseMap<const MCSymbol *, BlockId> LabelHomes;
+};
+
+} // namespace
+
+SegmentId Cutter::addSegment() {
+  Out.Segments.emplace_back().Home = Home;
+  return Out.Segments.size() - 1;
+}
+
+void Cutter::open(SegmentId Id) {
+  Current = Id;
+  Out.Segments[Id].Begin = Out.Ops.size();
+}
+
+void Cutter::close(Ending Kind, Shape Test, ArrayRef<Target> Targets) {
+  Segment &S = Out.Segments[Current];
+  S.End = Out.Ops.size();
+  S.Ends = Kind;
+  S.Test = Test;
+  S.Targets.assign(Targets.begin(), Targets.end());
+}
+
+void Cutter::closeBranch(Shape Test, bool Reversed, SegmentId Taken,
+                         SegmentId NotTaken) {
+  if (Reversed)
+    std::swap(Taken, NotTaken);
+  close(Ending::Branch, Test, {{0, NotTaken}, {1, Taken}});
+}
+
+/// An edge that the successor list lacks leads nowhere: later passes would not
+/// know of it.
+SegmentId Cutter::edgeTo(BlockId Id) {
+  const Block *To = Code.find(Id);
+  if (!To || SuccessorOf[Code.indexOf(*To)] != Home)
+    return addSegment();
+  auto Phis = PhiSegments.find({Home->Id, Id});
+  return Phis != PhiSegments.end() ? Phis->second : Code.indexOf(*To);
+}
+
+SegmentId Cutter::fallThrough() {
+  const Block *Next = Home + 1;
+  return Home == &Code.Blocks.back() || Next->IsPad ? addSegment()
+                                                    : edgeTo(Next->Id);
+}
+
+Target Cutter::byIdentity(BlockId Id) {
+  const Block *Known = Original.find(Id);
+  return {FirstBlockKey +
+              (Known ? Original.indexOf(*Known) : Original.Blocks.size()),
+          edgeTo(Id)};
+}
+
+void Cutter::indexTables() {
+  Out.UsedTables.resize(Code.JumpTables.size());
+  for (const TryRange &Range : Code.TryRanges)
+    RangesByEnd[Range.End] = &Range;
+  if (Code.JumpTables.empty() && Code.TryRanges.empty())
+    return;
+  for (const Block &B : Code.Blocks)
+    for (const Instr &I : Code.instrs(B))
+      for (const MachineOperand &MO : I.Operands)
+        if (MO.isJTI())
+          Out.UsedTables.set(MO.getIndex());
+        else if (MO.isMCSymbol() && I.opcode() == TargetOpcode::EH_LABEL)
+          LabelHomes[MO.getMCSymbol()] = B.Id;
+  for (unsigned Table : Out.UsedTables.set_bits())
+    if (!Code.JumpTables[Table].empty())
+      TablesByFirstEntry[Code.JumpTables[Table].front()].push_back(Table);
+}
+
+void Cutter::addPhiSegments() {
+  for (const Block &B : Code.Blocks) {
+    MapVector<BlockId, SmallVector<MachineOperand, 4>> Copies;
+    for (const Instr &I : Code.instrs(B)) {
+      if (I.opcode() != TargetOpcode::PHI)
+        break;
+      for (unsigned Input = 1; Input + 1 < I.Operands.size(); Input += 2)
+        Copies[I.Operands[Input + 1].getMBB()].append(
+            {I.Operands[0], I.Operands[Input]});
+    }
+    Home = &B;
+    for (auto &[From, Pairs] : Copies) {
+      open(PhiSegments[{From, B.Id}] = addSegment());
+      Out.Ops.push_back(Build.phis(Pairs));
+      close(Ending::Goto, 0, {{OnwardKey, Code.indexOf(B)}});
+    }
+  }
+}
+
+void Cutter::addExceptionTargets(const Instr &I, Segment &Leaving) {
+  const TryRange *Range = nullptr;
+  bool PadsHaveRanges = false;
+  for (const Instr &Label : Code.instrs(*Home))
+    if (Label.opcode() == TargetOpcode::EH_LABEL &&
+        Label.Operands[0].isMCSymbol()) {
+      const TryRange *Ended =
+          RangesByEnd.lookup(Label.Operands[0].getMCSymbol());
+      const Block *Pad = Ended ? Code.find(Ended->Pad) : nullptr;
+      if (!Pad || !Pad->IsPad)
+        continue;
+      PadsHaveRanges = true;
+      auto Begins = [&](const Instr &Other) {
+        return Other.opcode() == TargetOpcode::EH_LABEL &&
+               Other.Operands[0].getMCSymbol() == Ended->Begin;
+      };
+      if (&I < &Label && std::none_of(&I, &Label, Begins))
+        Range = Ended;
+    }
+
+  if (Range) {
+    // The table drops a row if any of its three labels is missing.
+    bool Emitted = LabelHomes.contains(Range->Begin) &&
+                   LabelHomes.lookup(Range->PadLabel) == Range->Pad;
+    Leaving.Test = mix(Range->Handlers, Emitted);
+    Leaving.Targets.push_back({PadKey, edgeTo(Range->Pad)});
+  } else if (!PadsHaveRanges) {
+    // Funclets, setjmp-based unwinding and parsed MIR have no such table.
+    for (BlockId Pad : Pads)
+      Leaving.Targets.push_back(Pads.size() == 1 ? Target{PadKey, edgeTo(Pad)}
+                                                 : byIdentity(Pad));
+  }
+}
+
+/// Nothing ties a jump to its table, so it gets every table that it could use.
+void Cutter::addIndirectTargets(Segment &Leaving) {
+  auto IsSuccessor = [&](BlockId Id) {
+    const Block *B = Code.find(Id);
+    return B && SuccessorOf[Code.indexOf(*B)] == Home;
+  };
+  for (BlockId Successor : Home->Successors)
+    for (unsigned Table : TablesByFirstEntry.lookup(Successor))
+      if (all_of(Code.JumpTables[Table], IsSuccessor))
+        for (auto [Entry, To] : enumerate(Code.JumpTables[Table]))
+          Leaving.Targets.push_back(
+              {Target::tableKey(Table, Entry), edgeTo(To)});
+  bool HasTable = !Leaving.Targets.empty();
+  for (BlockId Successor : Home->Successors)
+    if (const Block *B = Code.find(Successor);
+        B && (B->AddressTaken || !HasTable))
+      Leaving.Targets.push_back(byIdentity(Successor));
+}
+
+void Cutter::addConditionalExit(const OpBuilder::ConditionalExit &Parts) {
+  SegmentId Taken = addSegment(), Onward = addSegment();
+  Out.Ops.push_back(Parts.Test);
+  closeBranch(Parts.Test.Function, Parts.Reversed, Taken, Onward);
+  open(Taken);
+  Out.Ops.push_back(Parts.Exit);
+  close(Ending::Stop, 0, {});
+  open(Onward);
+}
+
+static bool isJump(const Instr &I) {
+  return I.Desc->isUnconditionalBranch() && !I.PredicatedTerminator;
+}
+
+/// Returns whether control can reach the next instruction.
+bool Cutter::addInstruction(const Instr &I) {
+  if (auto Parts = Build.conditionalExit(I)) {
+    addConditionalExit(*Parts);
+    return true;
+  }
+  std::optional<Op> Step = Build.instruction(I);
+  if (!Step)
+    return true;
+
+  Segment Leaving;
+  bool Terminates = I.Desc->isTerminator();
+  if (Terminates || I.opcode() == TargetOpcode::INLINEASM_BR)
+    for (auto [Index, MO] : enumerate(I.Operands))
+      if (MO.isMBB())
+        Leaving.Targets.push_back(
+            {FirstOperandKey + Index, edgeTo(MO.getMBB())});
+  if (isJump(I) && Leaving.Targets.size() == 1) {
+    close(Ending::Goto, 0, Leaving.Targets);
+    return false;
+  }
+  if (Terminates && I.Desc->isBranch() && !I.Desc->isReturn() &&
+      Leaving.Targets.empty())
+    addIndirectTargets(Leaving);
+  else if ((I.Desc->isCall() || (Terminates && !I.Desc->isBranch())) &&
+           (!Pads.empty() || !RangesByEnd.empty()))
+    addExceptionTargets(I, Leaving);
+
+  bool Continues =
+      !Terminates || !I.Desc->isBarrier() || I.PredicatedTerminator;
+  Step->Decides = !Leaving.Targets.empty() || !Continues;
+  Out.Ops.push_back(*Step);
+  if (!Step->Decides)
+    return true;
+  SegmentId Onward = Continues ? addSegment() : 0;
+  if (Continues)
+    Leaving.Targets.push_back({OnwardKey, Onward});
+  sort(Leaving.Targets,
+       [](const Target &A, const Target &B) { return A.Key < B.Key; });
+  if (Leaving.Targets.empty() && Step->Kind == OpKind::Exit)
+    close(Ending::Stop, 0, {});
+  else
+    close(Ending::Choice, mix(Step->Function, Leaving.Test), Leaving.Targets);
+  if (Continues)
+    open(Onward);
+  return Continues;
+}
+
+void Cutter::addAnalyzedEnding(ArrayRef<const Instr *> Conditional) {
+  const Branching &Branch = *Home->Branch;
+  SegmentId Taken = Branch.Taken ? edgeTo(Branch.Taken) : fallThrough();
+  if (Branch.Condition.empty() || Conditional.empty())
+    return close(Ending::Goto, 0, {{OnwardKey, Taken}});
+  SegmentId NotTaken =
+      Branch.NotTaken ? edgeTo(Branch.NotTaken) : fallThrough();
+  ConditionShape Condition = shapeOf(Branch.Condition, TII);
+  Out.Ops.push_back(Build.test(Conditional, Condition.Test));
+  closeBranch(Condition.Test, Condition.Reversed, Taken, NotTaken);
+}
+
+void Cutter::cutBlock() {
+  Pads.clear();
+  for (BlockId Id : Home->Successors)
+    if (const Block *Successor = Code.find(Id)) {
+      SuccessorOf[Code.indexOf(*Successor)] = Home;
+      if (Successor->IsPad)
+        Pads.push_back(Id);
+    }
+  open(Code.indexOf(*Home));
+  Out.Segments[Current].Home = Home;
+  if (Home->IsPad)
+    Out.Ops.push_back(Build.landing());
+
+  SmallVector<const Instr *, 2> Conditional;
+  for (const Instr &I : Code.instrs(*Home)) {
+    if (Home->Branch && I.Desc->isTerminator() && I.Desc->isBranch()) {
+      if (!isJump(I))
+        Conditional.push_back(&I);
+    } else if (!addInstruction(I)) {
+      return;
+    }
+  }
+  if (Home->Branch)
+    addAnalyzedEnding(Conditional);
+  else
+    close(Ending::Goto, 0, {{OnwardKey, fallThrough()}});
+}
+
+void Cutter::run() {
+  Out.Ops.reserve(Code.Instrs.size());
+  Out.Segments.resize(Code.Blocks.size());
+  SuccessorOf.resize(Code.Blocks.size());
+  indexTables();
+  addPhiSegments();
+  for (const Block &B : Code.Blocks) {
+    Home = &B;
+    cutBlock();
+  }
+}
+
+/// Fills in what lies ahead of each segment, and breaks cycles of Gotos.
+static void measure(Program &P) {
+  std::vector<Segment> &Segments = P.Segments;
+  BitVector Visited(Segments.size());
+  SmallVector<SegmentId, 16> Chain;
+  for (SegmentId Start = 0; Start != Segments.size(); ++Start) {
+    for (SegmentId Id = Start; !Visited[Id]; Id = Segments[Id].Targets[0].To) {
+      Visited.set(Id);
+      Chain.push_back(Id);
+      if (Segments[Id].Ends != Ending::Goto)
+        break;
+    }
+    while (!Chain.empty()) {
+      SegmentId Id = Chain.pop_back_val();
+      Segment &S = Segments[Id];
+      if (S.Ends == Ending::Goto && Segments[S.Targets[0].To].Distance == 0)
+        S.Ends = Ending::Spin;
+      S.Last = Id;
+      if (S.Ends == Ending::Goto) {
+        const Segment &Next = Segments[S.Targets[0].To];
+        std::tie(S.Last, S.Distance, S.Progress) =
+            std::tie(Next.Last, Next.Distance, Next.Progress);
+      }
+      S.Distance += 1 + S.End - S.Begin;
+      for (const Op &Step : P.ops(S))
+        S.Progress += Step.progress();
+      for (const Target &Out : S.Targets)
+        ++Segments[Out.To].NumPredecessors;
+    }
+  }
+}
+
+Program::Program(const Image &Code, const Image &Original,
+                 const Locations &Places, const MachineFunction &MF)
+    : Code(Code) {
+  Cutter(*this, Original, Places, MF).run();
+  measure(*this);
+}
+
+} // namespace refold::check

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Check/Prover.h"
+
+using namespace llvm;
+
+namespace refold::check {
+
+constexpr StringLiteral DifferentValue = "an input has a different value";
+constexpr StringLiteral LostValue =
+    "a real value is read as undefined (an undef, kill or dead flag, or a "
+    "live-in list, is wrong)";
+
+Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
+               bool Shortcut)
+    : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
+      Promised(Promised), Accesses(Accesses), Shortcut(Shortcut),
+      SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()) {}
+
+void Prover::fail(const Claim &C, StringRef Reason) {
+  if (!Result)
+    Result = Objection{Reason, C.OldUser, C.NewUser, C.At};
+}
+
+bool Prover::isNew(const Claim &C) {
+  constexpr std::pair<NodeId, Value> None{~0U, 0};
+  if (C.Old >= FirstClaim.size())
+    FirstClaim.resize(Old.size(), None);
+  std::pair<NodeId, Value> &First = FirstClaim[C.Old];
+  if (First == None) {
+    First = {C.At, C.New};
+    return true;
+  }
+  return First != std::pair(C.At, C.New) &&
+         OtherClaims.insert({C.At, C.Old, C.New}).second;
+}
+
+void Prover::findWriters() {
+  FirstWriter.resize(Paths.Places.size());
+  OutOfStep.resize(Paths.Places.size());
+  Writers.resize(1);
+  for (auto [Id, E] : enumerate(Paths.Edges)) {
+    auto NewWrites = Paths.New.virtualWrites(E.New);
+    auto SkipNewWritesBelow = [&](Location Limit) {
+      for (; !NewWrites.empty() && NewWrites[0].first < Limit;
+           NewWrites = NewWrites.drop_front())
+        OutOfStep.set(NewWrites[0].first);
+    };
+    for (auto [L, Was] : Paths.Old.virtualWrites(E.Old)) {
+      SkipNewWritesBelow(L);
+      Value Is = L;
+      if (!NewWrites.empty() && NewWrites[0].first == L) {
+        Is = NewWrites[0].second;
+        NewWrites = NewWrites.drop_front();
+      }
+      if (Was == Old.undefined())
+        continue;
+      if (Is == L || Is == New.undefined())
+        OutOfStep.set(L);
+      Writers.push_back({EdgeId(Id), FirstWriter[L], Was, Is});
+      FirstWriter[L] = Writers.size() - 1;
+    }
+    SkipNewWritesBelow(Paths.Places.size());
+  }
+}
+
+void Prover::checkAtEntry(const Claim &C) {
+  Value Source = C.Old;
+  while (Old.isOpen(Source) && !Old.isLeaf(Source))
+    Source = Old.child(Source, 0);
+  if (Old.isLeaf(Source) && (C.Old == C.New || Paths.Places.isVirtual(Source)))
+    return;
+  fail(C, C.New == New.undefined() ? LostValue : DifferentValue);
+}
+
+void Prover::moveUp(const Claim &C) {
+  if (C.At == Product::Root)
+    return checkAtEntry(C);
+  for (EdgeId In : Paths.Nodes[C.At].In) {
+    const Edge &E = Paths.Edges[In];
+    auto Before = [&](Executor &Side, const Run &R, Value V) {
+      if (R.NumSegments == 0)
+        return V;
+      if (Side.Values.isLeaf(V))
+        return Side.valueAfter(R, V);
+      return Side.Values.substitute(
+          V, In, [&](Location L) { return Side.valueAfter(R, L); });
+    };
+    Claim Earlier{E.From, Before(Paths.Old, E.Old, C.Old),
+                  Before(Paths.New, E.New, C.New), C.OldUser, C.NewUser};
+    if (Old.isLeaf(C.Old) && New.isLeaf(C.New))
+      Current.push_back(Earlier);
+    else
+      Waiting.push_back(Earlier);
+  }
+}
+
+void Prover::checkSameLocation(const Claim &C) {
+  Location L = C.Old;
+  if (!Paths.Places.isVirtual(L)) {
+    unsigned Bit = C.At * Paths.Places.numPhysical() + L;
+    if (SamePhysical[Bit])
+      return;
+    SamePhysical.set(Bit);
+    return moveUp(C);
+  }
+  if (!Shortcut || OutOfStep[L]) {
+    if (isNew(C))
+      moveUp(C);
+    return;
+  }
+  for (uint32_t Next = std::exchange(FirstWriter[L], 0); Next != 0;
+       Next = Writers[Next].Next) {
+    const Writer &W = Writers[Next];
+    Current.push_back(
+        {Paths.Edges[W.Edge].From, W.Old, W.New, C.OldUser, C.NewUser});
+  }
+}
+
+/// The new value is undefined, so every lane of the old one must be too.
+void Prover::checkUndefined(const Claim &C) {
+  if (Old.isOpen(C.Old))
+    return moveUp(C);
+  TermKind Kind = Old.kind(C.Old);
+  if (Kind == TermKind::Insert) {
+    need(C, Old.child(C.Old, 0), C.New);
+    return need(C, Old.child(C.Old, 1), C.New);
+  }
+  if (Kind != TermKind::Extract ||
+      Old.kind(Old.child(C.Old, 0)) != TermKind::Insert)
+    return fail(C, LostValue);
+  Value Whole = Old.child(C.Old, 0);
+  const TargetRegisterInfo &TRI = Paths.Places.TRI;
+  LaneBitmask Read = TRI.getSubRegIndexLaneMask(Old.data(C.Old));
+  LaneBitmask Written = TRI.getSubRegIndexLaneMask(Old.data(Whole));
+  if ((Read & Written).any())
+    need(C, Old.child(Whole, 1), C.New);
+  if ((Read & ~Written).any())
+    need(C, Old.extract(Old.child(Whole, 0), Old.data(C.Old)), C.New);
+}
+
+void Prover::checkParts(const Claim &C) {
+  unsigned Count = Old.kind(C.Old) == TermKind::Tuple ? Old.numChildren(C.Old)
+                                                      : New.numChildren(C.New);
+  if (New.kind(C.New) == TermKind::Tuple && New.numChildren(C.New) != Count)
+    return fail(C, DifferentValue);
+  for (unsigned Index = 0; Index != Count; ++Index)
+    need(C, Old.part(C.Old, Index, Count), New.part(C.New, Index, Count));
+}
+
+/// Either side may spell out a lane that is undefined, or leave it out.
+void Prover::checkInserts(const Claim &C) {
+  bool OldInserts = Old.kind(C.Old) == TermKind::Insert;
+  bool NewInserts = New.kind(C.New) == TermKind::Insert;
+  if (OldInserts && NewInserts && Old.data(C.Old) == New.data(C.New)) {
+    need(C, Old.child(C.Old, 0), New.child(C.New, 0));
+    need(C, Old.child(C.Old, 1), New.child(C.New, 1));
+  } else if (NewInserts &&
+             (!OldInserts || New.child(C.New, 1) == New.undefined())) {
+    need(C, C.Old, New.child(C.New, 0));
+    need(C, Old.extract(C.Old, New.data(C.New)), New.undefined());
+  } else {
+    need(C, Old.child(C.Old, 0), C.New);
+    need(C, Old.child(C.Old, 1), New.undefined());
+  }
+}
+
+void Prover::checkApplys(Claim C) {
+  const Op &Was = Old.op(C.Old), &Is = New.op(C.New);
+  C.OldUser = Was.Source;
+  C.NewUser = Is.Source;
+  if (Was.Function != Is.Function ||
+      Old.numChildren(C.Old) != New.numChildren(C.New))
+    return fail(C, "a value comes from a different operation");
+  if (StringRef Problem = Promised.compare(Was, Is); !Problem.empty())
+    return fail(C, Problem);
+
+  unsigned NumInputs = Old.numChildren(C.Old) - 1;
+  if (Was.Does == Effect::Load || Was.Does == Effect::Store) {
+    if (Was.Source->Loads && !Was.Source->Invariant && !checkLoadedMemory(C))
+      return;
+  } else {
+    need(C, Old.child(C.Old, NumInputs), New.child(C.New, NumInputs));
+  }
+  for (unsigned Index = 0; Index != NumInputs; ++Index)
+    need(C, Old.child(C.Old, Index), New.child(C.New, Index));
+}
+
+static bool isEvent(TermKind Kind) {
+  return Kind == TermKind::Event || Kind == TermKind::FloatEvent;
+}
+
+void Prover::check(const Claim &C) {
+  if (C.Old == Old.undefined())
+    return;
+  if (Old.isLeaf(C.Old) && C.Old == C.New)
+    return checkSameLocation(C);
+  if (!isNew(C))
+    return;
+  TermKind Was = Old.kind(C.Old), Is = New.kind(C.New);
+  if (Was == TermKind::Apply && Is == TermKind::Apply)
+    return checkApplys(C);
+  if (Was == TermKind::Tuple || Is == TermKind::Tuple)
+    return checkParts(C);
+  if (Is == TermKind::Undefined)
+    return checkUndefined(C);
+  if (isEvent(Was) || isEvent(Is))
+    return checkHistories(C);
+
+  bool OldOpen = Old.isOpen(C.Old), NewOpen = New.isOpen(C.New);
+  bool Alike = Was == Is && Was != TermKind::Leaf && Was != TermKind::Insert &&
+               Old.data(C.Old) == New.data(C.New);
+  if (Alike && (OldOpen == NewOpen || Was == TermKind::Part))
+    return need(C, Old.child(C.Old, 0), New.child(C.New, 0));
+  if (OldOpen || NewOpen)
+    return moveUp(C);
+  if (Was == TermKind::Insert || Is == TermKind::Insert)
+    return checkInserts(C);
+  fail(C, DifferentValue);
+}
+
+/// Equal histories at each Stop vouch for every path that could reach one.
+/// Endless loops are compared wherever both versions have come equally far.
+Finding Prover::addGoals() {
+  BitVector ReachesStop = Paths.nodesThatReachAStop();
+  BitVector Compared(Paths.Nodes.size());
+  for (auto [Id, N] : enumerate(Paths.Nodes)) {
+    if (N.Leaves != Move::Both)
+      continue;
+    auto Add = [&, Id = Id](Location L) {
+      Waiting.push_back({NodeId(Id), L, L, nullptr, nullptr});
+    };
+    Ending Ends = Paths.oldSegment(N).Ends;
+    if (Ends == Ending::Branch || Ends == Ending::Choice)
+      Add(Decision);
+    if (N.Out.empty() || (!ReachesStop[Id] && N.Lead == 0)) {
+      Add(FloatStatus);
+      Add(Memory);
+      Compared.set(Id);
+    }
+  }
+  if (!ReachesStop.all() && Paths.hasCycle([&](const Edge &E) {
+        return !ReachesStop[E.From] && !Compared[E.From];
+      }))
+    return undecided("an endless loop has no point at which to compare");
+  return std::nullopt;
+}
+
+Finding Prover::run() {
+  Promised.reset();
+  if (Shortcut)
+    findWriters();
+  Finding Incomplete = addGoals();
+  // Far above what the live ranges of ordinary code need, and still linear.
+  size_t Size = Paths.Old.Code.Ops.size() + Paths.Edges.size();
+  size_t MaxTerms = Old.size() + New.size() + 256 * Size + 65536;
+  for (; !Waiting.empty() && !Result; Waiting.pop_front()) {
+    Current.push_back(Waiting.front());
+    while (!Current.empty() && !Result) {
+      check(Current.pop_back_val());
+      if (Old.size() + New.size() + OtherClaims.size() > MaxTerms && !Result)
+        return undecided("the proof grew too large");
+    }
+  }
+  return Result ? Result : Incomplete;
+}
+
+} // namespace refold::check

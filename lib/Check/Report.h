@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_CHECK_REPORT_H
+#define REFOLD_CHECK_REPORT_H
+
+#include "Check/Check.h"
+#include "Check/Image.h"
+#include "Check/Objection.h"
+
+namespace refold::check {
+
+enum class Verdict { Unchanged, Proved, Undecided, Failed };
+
+/// Counts one check towards -refold-verify-summary.
+void tally(Verdict V);
+
+void warnUndecided(const llvm::MachineFunction &MF, llvm::StringRef PassName,
+                   const Objection &Why);
+
+/// Describes \p Why, which refers to instructions of \p Old and \p New.
+std::string describe(llvm::MachineFunction &MF, const Objection &Why,
+                     const Image &Old, const Image &New);
+
+/// Writes the reproducer and raises the error. \p MF was \p Before.
+void reportFailure(llvm::MachineFunction &MF, Stage At,
+                   llvm::StringRef PassName, const Image &Before,
+                   llvm::StringRef Difference);
+
+} // namespace refold::check
+
+#endif

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Check/Shape.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+
+using namespace llvm;
+
+namespace refold::check {
+
+static uint64_t hashConstant(const MachineOperand &MO) {
+  if (MO.isImm())
+    return mix(MO.getTargetFlags() + 1, MO.getImm());
+  // Where branches lead is the business of the control-flow graph.
+  return MO.isMBB() || MO.isReg() ? 0 : uint64_t(hash_value(MO));
+}
+
+static uint64_t hashMask(const uint32_t *Mask, const TargetRegisterInfo &TRI) {
+  return hash_combine_range(
+      Mask, Mask + MachineOperand::getRegMaskSize(TRI.getNumRegs()));
+}
+
+/// Whether a convention outside the instruction's encoding fixes the register,
+/// as for a call's arguments.
+static bool nameMatters(const Instr &I, const MCInstrDesc &Desc, unsigned Index,
+                        const MachineOperand &MO, const Image &Code) {
+  if (!MO.getReg().isPhysical() || Index < Desc.getNumOperands())
+    return false;
+  // Lowering a tie turns a virtual input into the physical output.
+  if (Code.NumVirtualRegs != 0 && MO.isUse() && !MO.isImplicit())
+    return false;
+  return Desc.isCall() || Desc.isReturn() || I.SideEffects ||
+         I.opcode() == TargetOpcode::INLINEASM ||
+         is_contained(MO.isDef() ? Desc.implicit_defs() : Desc.implicit_uses(),
+                      MO.getReg());
+}
+
+Shape shapeOf(const Instr &I, const MCInstrDesc &Desc,
+              ArrayRef<MachineOperand> Operands, const Image &Code,
+              const TargetRegisterInfo &TRI) {
+  Shape Result = mix(Desc.getOpcode() + 1, I.CFIType);
+  if (I.PreSymbol || I.PostSymbol)
+    Result = mix(Result, hash_combine(I.PreSymbol, I.PostSymbol));
+  for (unsigned Index = 0; Index != Operands.size(); ++Index) {
+    const MachineOperand &MO = Operands[Index];
+    uint64_t Detail;
+    if (MO.isReg()) {
+      Detail = !MO.getReg() ? 0 : MO.isDef() ? 1 : 2;
+      if (nameMatters(I, Desc, Index, MO, Code))
+        Detail += uint64_t(MO.getReg().id()) << 2;
+    } else if (MO.isRegMask() || MO.isRegLiveOut()) {
+      Detail =
+          hashMask(MO.isRegMask() ? MO.getRegMask() : MO.getRegLiveOut(), TRI);
+    } else if (MO.isMBB() && !Desc.isTerminator()) {
+      const Block *Named = Code.find(MO.getMBB());
+      Detail = Named && Named->AddressTaken ? uint64_t(hash_value(MO)) : 0;
+    } else {
+      Detail = hashConstant(MO);
+    }
+    Result = mix(Result + MO.getType(), Detail);
+  }
+  return Result;
+}
+
+static Shape hashCondition(ArrayRef<MachineOperand> Condition) {
+  Shape Result = 1;
+  for (const MachineOperand &MO : Condition)
+    Result = mix(Result + MO.getType(), hashConstant(MO));
+  return Result;
+}
+
+ConditionShape shapeOf(ArrayRef<MachineOperand> Condition,
+                       const TargetInstrInfo &TII) {
+  Shape Direct = hashCondition(Condition);
+  SmallVector<MachineOperand, 4> Opposite(Condition);
+  if (TII.reverseBranchCondition(Opposite))
+    return {Direct, false};
+  Shape Reverse = hashCondition(Opposite);
+  return {std::min(Direct, Reverse), Reverse < Direct};
+}
+
+} // namespace refold::check

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_CHECK_UNWIND_H
+#define REFOLD_CHECK_UNWIND_H
+
+#include "Check/Image.h"
+
+namespace refold::check {
+
+/// What the CFI directives on the way to an instruction say, as hashes. A part
+/// is empty where paths that join disagree about it.
+struct UnwindState {
+  std::optional<uint64_t> FrameAddress, SavedRegisters;
+};
+
+/// The unwind state throughout an image, propagated along its CFG.
+class UnwindStates {
+public:
+  UnwindStates(const Image &Code, const llvm::MachineFunction &MF);
+
+  UnwindState before(const Instr &I) const;
+  /// Once the directives that directly follow \p I have applied.
+  UnwindState after(const Instr &I) const;
+
+private:
+  struct Rules {
+    uint64_t Base = 0;
+    int64_t Offset = 0;
+    /// A register and a hash of how to restore it, sorted.
+    llvm::SmallVector<std::pair<unsigned, uint64_t>, 4> Saved;
+    bool FrameKnown = true, SavedKnown = true;
+
+    void setSaved(unsigned Reg, std::optional<uint64_t> How);
+    void apply(const llvm::MCCFIInstruction &Directive);
+    bool meet(const Rules &Other);
+    UnwindState summary() const;
+  };
+
+  void scan(const Block &B, Rules &Current);
+
+  const Image &Code;
+  const llvm::MachineFunction &MF;
+  /// By instruction; empty for a function without directives.
+  std::vector<UnwindState> Before, After;
+};
+
+} // namespace refold::check
+
+#endif
