@@ -11,6 +11,7 @@ using namespace llvm;
 namespace refold::check {
 
 constexpr unsigned MaxStoresCrossed = 64;
+constexpr unsigned MaxExtraEvents = 4;
 constexpr StringLiteral EffectsDiffer =
     "an effect is missing, added or out of order";
 
@@ -44,24 +45,42 @@ bool Prover::mayBeExtra(Value Event) const {
          (Does == Effect::Fence && Paths.DropsBranches);
 }
 
+static unsigned registersInCommon(const Op &A, const Op &B) {
+  return count_if(zip(A.Operands, B.Operands), [](const auto &Pair) {
+    const auto &[OfA, OfB] = Pair;
+    return OfA.isReg() && OfB.isReg() && OfA.getReg() == OfB.getReg();
+  });
+}
+
+/// Guesses whether \p Event is extra although it has the shape of \p Was.
+bool Prover::earlierFitsBetter(const Op &Was, Value Event) const {
+  unsigned Fit = registersInCommon(Was, New.op(applyOf(New, Event)));
+  for (unsigned Depth = 0; Depth != MaxExtraEvents && mayBeExtra(Event);
+       ++Depth) {
+    Event = earlier(New, Event);
+    if (New.isLeaf(Event))
+      break;
+    const Op &Is = New.op(applyOf(New, Event));
+    if (Is.Function == Was.Function && registersInCommon(Was, Is) > Fit)
+      return true;
+  }
+  return false;
+}
+
 void Prover::checkHistories(const Claim &C) {
   bool OldKnown = !Old.isLeaf(C.Old), NewKnown = !New.isLeaf(C.New);
-  if ((!OldKnown || !NewKnown) && C.At != Product::Root) {
-    // Without this, an extra event in a loop would pile up without end.
-    if (NewKnown && mayBeExtra(C.New) && !New.isLeaf(earlier(New, C.New)) &&
-        New.op(applyOf(New, C.New)).Does == Effect::Fence &&
-        New.data(applyOf(New, C.New)) ==
-            New.data(applyOf(New, earlier(New, C.New))))
-      return need(C, C.Old, earlier(New, C.New));
+  // Nothing sinks past a branch, so no counterpart lies before this node.
+  bool IsExtra = !OldKnown && Paths.Nodes[C.At].Leaves == Move::Both &&
+                 mayBeExtra(C.New);
+  if ((!OldKnown || !NewKnown) && !IsExtra && C.At != Product::Root)
     return moveUp(C);
-  }
 
   const Op *Was = OldKnown ? &Old.op(applyOf(Old, C.Old)) : nullptr;
   const Op *Is = NewKnown ? &New.op(applyOf(New, C.New)) : nullptr;
   Claim Here{C.At, C.Old, C.New, Was ? Was->Source : nullptr,
              Is ? Is->Source : nullptr};
   bool Alike = Was && Is && Was->Function == Is->Function;
-  if (Is && !Alike && mayBeExtra(C.New))
+  if (Is && mayBeExtra(C.New) && (!Alike || earlierFitsBetter(*Was, C.New)))
     return need(Here, C.Old, earlier(New, C.New));
   if (Is && endsInPlainStore(Old, C.Old))
     return checkStore(Here);

@@ -121,9 +121,14 @@ Op OpBuilder::test(ArrayRef<const Instr *> Branches, Shape Condition) {
   SmallVector<MachineOperand, 4> Registers;
   for (const Instr *Branch : Branches)
     for (const MachineOperand &MO : Branch->Operands) {
-      auto Overlaps = [&](MCPhysReg Reg) { return Places.TRI.regsOverlap(Reg, MO.getReg()); };
+      auto Overlaps = [&](MCPhysReg Reg) {
+        return Places.TRI.regsOverlap(Reg, MO.getReg());
+      };
       // A branch that is made anew keeps only the operands that it needs.
-      if (!MO.isReg() || !MO.getReg() || (MO.isImplicit() && MO.isUse() && none_of(Branch->Desc->implicit_uses(), Overlaps))) continue;
+      if (!MO.isReg() || !MO.getReg() ||
+          (MO.isImplicit() && MO.isUse() &&
+           none_of(Branch->Desc->implicit_uses(), Overlaps)))
+        continue;
       auto *Same = find_if(Registers, [&](const MachineOperand &Other) {
         return MO.isImplicit() && Other.isIdenticalTo(MO);
       });

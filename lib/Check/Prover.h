@@ -57,7 +57,8 @@ private:
 
   // In Histories.cpp.
   void checkHistories(const Claim &C);
-  bool mayBeExtra(Value NewEvent) const;
+  bool mayBeExtra(Value Event) const;
+  bool earlierFitsBetter(const Op &Was, Value Event) const;
   void checkStore(const Claim &C);
   bool checkLoadedMemory(const Claim &C);
 
