@@ -7,5 +7,6 @@ target_sources(RefoldObjects PRIVATE
   ReplacementPass.cpp
   BranchFoldingPass.cpp
   PlacementPass.cpp
+  PowerPCPasses.cpp
   TwoAddressPass.cpp
 )

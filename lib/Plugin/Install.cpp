@@ -16,4 +16,5 @@ void refold::install() {
   installTwoAddress();
   installBranchFolding();
   installPlacement();
+  installPowerPC();
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Plugin/ReplacementPass.h"
+#include "PowerPC/Hooks.h"
 #include "Plugin/Stamp.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/PassInfo.h"
@@ -63,6 +64,8 @@ bool ReplacementPass::runStock(MachineFunction &MF) {
 }
 
 bool ReplacementPass::runOnMachineFunction(MachineFunction &MF) {
+  if (ppc::wantsHooks(MF.getTarget()))
+    ppc::installHooks(MF.getSubtarget());
   bool UseStock = leftToStock(Owner, MF.getFunction());
   std::optional<check::Snapshot> Before;
   if (Stage && options().Verify)

@@ -49,6 +49,7 @@ private:
 void installTwoAddress();
 void installBranchFolding();
 void installPlacement();
+void installPowerPC();
 
 } // namespace refold
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from .. import cli
 from ..table import Table
 from ..toolchain import CONFIGURATIONS
-from . import compile_time, copies, debug_info, growth, size, workloads
+from . import compile_time, copies, debug_info, growth, kernels, size, workloads
 from .corpus import PROGRAMS
 from .plan import Plan
 
@@ -20,11 +20,12 @@ SECTIONS: dict[str, Callable[[Plan], list[Table]]] = {
     "executed": workloads.instructions,
     "run-time": workloads.run_time,
     "shapes": growth.tables,
+    "kernels": kernels.tables,
     "size-no-placement": size.without_placement_folding,
     "llc-instructions": compile_time.instructions,
     "coverage": debug_info.coverage,
 }
-DEFAULT_SECTIONS = ("time", "size", "copies", "executed", "run-time", "shapes")
+DEFAULT_SECTIONS = ("time", "size", "copies", "executed", "run-time", "shapes", "kernels")
 
 
 def main() -> int:

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Gets the PowerPC hooks installed before any pass can call them, and adds the
+// passes for the rules that no hook can carry.
+//
+// Nothing calls a plugin when a pipeline is built for -run-pass. So each stock
+// pass that calls a hook is given a herald, which the registry builds in its
+// place: the herald schedules the installer, if the target is PowerPC, and then
+// the untouched stock pass.
+
+#include "Plugin/ReplacementPass.h"
+#include "PowerPC/Hooks.h"
+#include "PowerPC/Rewrites.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManagers.h"
+#include "llvm/IR/Module.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace refold {
+namespace {
+
+struct Rewrite {
+  StringLiteral Argument, Name;
+  /// The stock pass that it follows.
+  StringLiteral Anchor;
+  Rule Carries;
+  bool (*Run)(MachineFunction &, RuleGate &);
+};
+
+constexpr Rewrite Rewrites[] = {
+    {"refold-ppc-fma-chains", "Refold PowerPC sums of products", "peephole-opt",
+     Rule::PPCFMAChains, ppc::regroupSums},
+    {"refold-ppc-fma-form", "Refold PowerPC multiply-add forms",
+     "phi-node-elimination", Rule::PPCFMAForm, ppc::chooseFMAForms},
+    {"refold-ppc-cr-rotate", "Refold PowerPC condition field rotates",
+     "postrapseudos", Rule::PPCCRRotate, ppc::joinFieldRotates},
+};
+
+/// Two-address lowering is missing: its replacement installs the hooks itself.
+constexpr StringLiteral HookCallers[] = {
+    "machine-combiner", "machine-cse",  "peephole-opt",       "greedy",
+    "regallocbasic",    "regallocfast", "register-coalescer", "prologepilog",
+    "postrapseudos"};
+
+char RewriteIDs[std::size(Rewrites)];
+
+const PassInfo *infoOf(StringRef Argument) {
+  return PassRegistry::getPassRegistry()->getPassInfo(Argument);
+}
+
+char &identityOf(StringRef Argument) {
+  return *static_cast<char *>(
+      const_cast<void *>(infoOf(Argument)->getTypeInfo()));
+}
+
+class RewritePass : public MachineFunctionPass {
+public:
+  explicit RewritePass(size_t Index)
+      : MachineFunctionPass(RewriteIDs[Index]), Row(Rewrites[Index]) {}
+
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    if (Row.Carries == Rule::PPCFMAForm)
+      AU.setPreservesAll();
+    else
+      AU.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(AU);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    const Function &F = MF.getFunction();
+    RuleGate Gate(MF);
+    if (!ppc::wantsHooks(MF.getTarget()) || !Gate.enabled(Row.Carries) ||
+        leftToStock(Component::PowerPC, F) || skipFunction(F))
+      return false;
+    ppc::installHooks(MF.getSubtarget());
+    return Row.Run(MF, Gate);
+  }
+
+private:
+  const Rewrite &Row;
+};
+
+/// Runs once for the module, before any other pass has seen a function.
+class Installer : public ImmutablePass {
+public:
+  static inline char ID;
+  explicit Installer(const TargetMachine &TM) : ImmutablePass(ID), TM(TM) {}
+
+  StringRef getPassName() const override { return "Refold PowerPC hooks"; }
+
+  bool doInitialization(Module &M) override {
+    for (const Function &F : M)
+      if (!F.isDeclaration())
+        ppc::installHooks(*TM.getSubtargetImpl(F));
+    return false;
+  }
+
+private:
+  const TargetMachine &TM;
+};
+
+/// Immutable, so that it never runs. It has the stock pass's identity, which
+/// -stop-after and targets' anchors look for.
+class Herald : public ImmutablePass {
+public:
+  explicit Herald(char &ID) : ImmutablePass(ID), StockID(ID) {}
+
+  void dumpPassStructure(unsigned) override {}
+
+  void preparePassManager(PMStack &Stack) override {
+    PMTopLevelManager &Manager = *Stack.top()->getTopLevelManager();
+    auto *Config = static_cast<TargetPassConfig *>(
+        Manager.findAnalysisPass(&TargetPassConfig::ID));
+    if (Config && ppc::wantsHooks(Config->getTM<TargetMachine>()) &&
+        !Manager.findAnalysisPass(&Installer::ID)) {
+      Manager.schedulePass(new Installer(Config->getTM<TargetMachine>()));
+      addRewrites(*Config);
+    }
+    Manager.schedulePass(createStockPass(StockID));
+  }
+
+private:
+  static void addRewrites(TargetPassConfig &Config) {
+    if (Config.getOptLevel() == CodeGenOptLevel::None)
+      return;
+    for (auto [Index, Row] : enumerate(Rewrites))
+      if (!options().DisabledRules[static_cast<unsigned>(Row.Carries)])
+        Config.insertPass(&identityOf(Row.Anchor), &RewriteIDs[Index]);
+  }
+
+  char &StockID;
+};
+
+template <size_t... Index> void addHeralds(std::index_sequence<Index...>) {
+  (takeOver(
+       identityOf(HookCallers[Index]),
+       []() -> Pass * { return new Herald(identityOf(HookCallers[Index])); }),
+   ...);
+}
+
+template <size_t... Index>
+void registerRewrites(std::index_sequence<Index...>) {
+  (PassRegistry::getPassRegistry()->registerPass(
+       *new PassInfo(
+           Rewrites[Index].Name, Rewrites[Index].Argument, &RewriteIDs[Index],
+           []() -> Pass * { return new RewritePass(Index); },
+           /*isCFGOnly=*/false, /*is_analysis=*/false),
+       /*ShouldFree=*/true),
+   ...);
+}
+
+} // namespace
+
+void installPowerPC() {
+  addHeralds(std::make_index_sequence<std::size(HookCallers)>());
+  registerRewrites(std::make_index_sequence<std::size(Rewrites)>());
+}
+
+} // namespace refold

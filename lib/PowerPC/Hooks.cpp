@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each hook decides whether this call is Refold's or stock's, and hands it to
+// ordinary code. Trailing arguments that PowerPC has no use for differ between
+// LLVM versions; they pass through as Rest.
+
+#include "PowerPC/Hooks.h"
+#include "PowerPC/Arithmetic.h"
+#include "PowerPC/Bridge.h"
+#include "PowerPC/Combiner.h"
+#include "PowerPC/Commute.h"
+#include "PowerPC/Copies.h"
+#include "PowerPC/Names.h"
+#include "PowerPC/Spills.h"
+#include "Support/RuleGate.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace refold::ppc {
+
+using Position = MachineBasicBlock::iterator;
+
+static bool isOurs(Rule R, const MachineFunction &MF) {
+  return RuleGate(MF).enabled(R) &&
+         !leftToStock(Component::PowerPC, MF.getFunction());
+}
+
+/// Like isOurs(), for a call that changes code and so is counted.
+static bool admits(Rule R, const MachineInstr &MI) {
+  return isOurs(R, *MI.getMF()) && RuleGate(*MI.getMF()).admit(R, MI);
+}
+
+static bool admits(Rule R, MachineBasicBlock &MBB, Position At) {
+  At = skipDebugInstructionsForward(At, MBB.end());
+  if (At != MBB.end())
+    return admits(R, *At);
+  return isOurs(R, *MBB.getParent()) &&
+         RuleGate(*MBB.getParent()).admit(R, MBB);
+}
+
+/// A pass may ask about an instruction that is in no function.
+static bool commutesWithOurRule(const MachineInstr &MI) {
+  return MI.getParent()
+             ? isOurs(Rule::PPCCommute, *MI.getMF())
+             : !options()
+                    .DisabledRules[static_cast<unsigned>(Rule::PPCCommute)];
+}
+
+namespace {
+
+struct CopyHook {
+  static constexpr auto Method = &TargetInstrInfo::copyPhysReg;
+  template <typename Fn, typename... Rest>
+  static void run(const TargetInstrInfo &, Fn Stock, MachineBasicBlock &MBB,
+                  Position At, const DebugLoc &DL, Register Dest, Register Src,
+                  bool Kill, Rest... More) {
+    if (!admits(Rule::PPCCopy, MBB, At))
+      return Stock(MBB, At, DL, Dest, Src, Kill, More...);
+    emitCopy(MBB, At, DL, Dest, Src, Kill);
+  }
+};
+
+struct SpillHook {
+  static constexpr auto Method = &TargetInstrInfo::storeRegToStackSlot;
+  template <typename Fn, typename... Rest>
+  static void run(const TargetInstrInfo &, Fn Stock, MachineBasicBlock &MBB,
+                  Position At, Register Src, bool Kill, int Slot,
+                  const TargetRegisterClass *RC, Rest... More) {
+    if (!admits(Rule::PPCSpill, MBB, At))
+      return Stock(MBB, At, Src, Kill, Slot, RC, More...);
+    if (!emitSpill(MBB, At, Src, Kill, Slot, *RC))
+      return;
+
+    // Frame lowering reserves its scavenging slots by flags that are private to
+    // PowerPC. Only stock's hook can set them; its instruction is thrown away.
+    // The block is given an ID so that it does not use one up.
+    MachineFunction &MF = *MBB.getParent();
+    MachineBasicBlock *Scratch = MF.CreateMachineBasicBlock(nullptr, {{0, 0}});
+    Stock(*Scratch, Scratch->end(), Src, Kill, Slot, RC, More...);
+    Scratch->clear();
+    MF.deleteMachineBasicBlock(Scratch);
+  }
+};
+
+struct ReloadHook {
+  static constexpr auto Method = &TargetInstrInfo::loadRegFromStackSlot;
+  template <typename Fn, typename... Rest>
+  static void run(const TargetInstrInfo &, Fn Stock, MachineBasicBlock &MBB,
+                  Position At, Register Dest, int Slot,
+                  const TargetRegisterClass *RC, Rest... More) {
+    if (!admits(Rule::PPCReload, MBB, At))
+      return Stock(MBB, At, Dest, Slot, RC, More...);
+    emitReload(MBB, At, Dest, Slot, *RC);
+  }
+};
+
+struct CommutableHook {
+  static constexpr auto Method = &TargetInstrInfo::findCommutedOpIndices;
+  template <typename Fn>
+  static bool run(const TargetInstrInfo &TII, Fn Stock, const MachineInstr &MI,
+                  unsigned &First, unsigned &Second) {
+    if (!hasOwnCommuteRule(MI))
+      return TII.TargetInstrInfo::findCommutedOpIndices(MI, First, Second);
+    if (!commutesWithOurRule(MI))
+      return Stock(MI, First, Second);
+    return findCommutable(MI, First, Second);
+  }
+};
+
+/// Derived for access: the method is protected.
+struct CommuteHook : TargetInstrInfo {
+  static constexpr auto Method = &CommuteHook::commuteInstructionImpl;
+  template <typename Fn>
+  static MachineInstr *run(const TargetInstrInfo &TII, Fn Stock,
+                           MachineInstr &MI, bool New, unsigned First,
+                           unsigned Second) {
+    auto Swap = [&] {
+      return static_cast<const CommuteHook &>(TII)
+          .TargetInstrInfo::commuteInstructionImpl(MI, New, First, Second);
+    };
+    if (!hasOwnCommuteRule(MI))
+      return Swap();
+    // Not counted: copies, and multiply-adds, which CSE commutes on trial.
+    bool Counts = MI.getParent() && !New && !classify(MI);
+    if (Counts ? !admits(Rule::PPCCommute, MI) : !commutesWithOurRule(MI))
+      return Stock(MI, New, First, Second);
+    return commute(MI, First, Second, Swap);
+  }
+};
+
+struct PressureHook {
+  static constexpr auto Method = &TargetInstrInfo::shouldReduceRegisterPressure;
+  template <typename Fn>
+  static bool run(const TargetInstrInfo &, Fn Stock,
+                  const MachineBasicBlock *MBB, const RegisterClassInfo *RCI) {
+    if (!isOurs(Rule::PPCCombine, *MBB->getParent()))
+      return Stock(MBB, RCI);
+    return isUnderPressure(*MBB, *RCI);
+  }
+};
+
+struct PatternsHook {
+  static constexpr auto Method = &TargetInstrInfo::getMachineCombinerPatterns;
+  template <typename Fn>
+  static bool run(const TargetInstrInfo &TII, Fn Stock, MachineInstr &Root,
+                  SmallVectorImpl<unsigned> &Patterns, bool UnderPressure) {
+    MachineFunction &MF = *Root.getMF();
+    if (MF.getTarget().getOptLevel() != CodeGenOptLevel::Aggressive)
+      return false;
+    if (!isOurs(Rule::PPCCombine, MF))
+      return Stock(Root, Patterns, UnderPressure);
+    if (std::optional<unsigned> Pattern = matchPattern(Root, UnderPressure))
+      Patterns.push_back(*Pattern);
+    else if (!TII.TargetInstrInfo::getMachineCombinerPatterns(Root, Patterns,
+                                                              UnderPressure))
+      return false;
+    return RuleGate(MF).admit(Rule::PPCCombine, Root);
+  }
+};
+
+struct AlternativeHook {
+  static constexpr auto Method = &TargetInstrInfo::genAlternativeCodeSequence;
+  template <typename Fn, typename IndexMap>
+  static void run(const TargetInstrInfo &TII, Fn Stock, MachineInstr &Root,
+                  unsigned Pattern, InstrList &New, InstrList &Old,
+                  IndexMap &IndexOfDef) {
+    if (!isOurs(Rule::PPCCombine, *Root.getMF()))
+      return Stock(Root, Pattern, New, Old, IndexOfDef);
+    if (Pattern < TARGET_PATTERN_START)
+      return TII.TargetInstrInfo::genAlternativeCodeSequence(Root, Pattern, New,
+                                                             Old, IndexOfDef);
+    buildPattern(Root, Pattern, New, Old);
+    for (unsigned I = 0; I + 1 < New.size(); ++I)
+      IndexOfDef[New[I]->getOperand(0).getReg()] = I;
+  }
+};
+
+struct FinalizeHook {
+  static constexpr auto Method = &TargetInstrInfo::finalizeInsInstrs;
+  template <typename Fn>
+  static void run(const TargetInstrInfo &, Fn Stock, MachineInstr &Root,
+                  unsigned &Pattern, InstrList &New) {
+    if (!isOurs(Rule::PPCCombine, *Root.getMF()))
+      return Stock(Root, Pattern, New);
+    if (Pattern >= TARGET_PATTERN_START)
+      commitPattern(Root, Pattern, New);
+  }
+};
+
+} // namespace
+
+bool wantsHooks(const TargetMachine &TM) {
+  return TM.getTargetTriple().isPPC() &&
+         !options().disables(Component::PowerPC);
+}
+
+[[noreturn]] static void cannotInstall(const Twine &Why) {
+  reportSetupError("cannot install the PowerPC hooks: " + Why +
+                   "; use -refold-disable=powerpc to keep stock's");
+}
+
+void installHooks(const TargetSubtargetInfo &STI) {
+  if (StringRef Name = Names::resolve(STI).missing(); !Name.empty())
+    cannotInstall("this LLVM has nothing named " + Name);
+
+  static const auto All =
+      overrides<CopyHook, SpillHook, ReloadHook, CommutableHook, CommuteHook,
+                PressureHook, PatternsHook, AlternativeHook, FinalizeHook>();
+  if (Error Failure = redirect(*STI.getInstrInfo(), All))
+    cannotInstall(toString(std::move(Failure)));
+}
+
+} // namespace refold::ppc
