@@ -25,6 +25,9 @@ SmallVector<Tie, 2> openTies(MachineInstr &MI) {
     const MachineOperand &MO = MI.getOperand(I);
     if (!MO.isReg() || !MO.isTied() || MO.isDef())
       continue;
+    // SystemZ's conversion ties "no register" where it keeps no old bits.
+    if (!MO.getReg())
+      continue;
     Tie T{&MI, MI.findTiedOperandIdx(I), I};
     if (T.def().getReg() != MO.getReg())
       Ties.push_back(T);
@@ -91,6 +94,7 @@ static void renameUndefSource(Context &C, const Tie &T) {
   unsigned SubIdx = T.use().getSubReg();
   narrowToSource(C, T.def().getReg(), Source);
   readResult(T.use(), T.def());
+  // Legality: an early-clobber result shares its register with no other input.
   if (T.def().isEarlyClobber())
     return;
   for (MachineOperand &MO : T.MI->operands()) {
@@ -113,16 +117,21 @@ static bool relocateInPlace(Context &C, const Tie &T) {
   Register Source = T.use().getReg(), Result = T.def().getReg();
   if (!Source.isVirtual() || !Result.isVirtual() || T.use().getSubReg())
     return false;
+  // Legality: the collector may change the register, so its value must die.
   if (!kills(*T.MI, Source))
     return false;
+  // Legality: two results cannot share one register.
   if (countTiedReads(*T.MI, Source) > 1)
     return false;
-  // Another definition of either might fall where the other is live.
-  auto DefinedByCopy = [](const MachineInstr &Def) { return Def.isCopy(); };
-  if (!C.MRI.hasOneDef(Result) ||
-      (!C.MRI.hasOneDef(Source) &&
-       all_of(C.MRI.def_instructions(Source), DefinedByCopy)))
+  // Legality: another definition of the result would overwrite the source.
+  if (!C.MRI.hasOneDef(Result))
     return false;
+  // Legality: a source that is assigned again would overwrite the result.
+  if (count_if(C.MRI.def_operands(Source), [](const MachineOperand &Def) {
+        return !Def.isTied() && !Def.readsReg();
+      }) > 1)
+    return false;
+  // Legality: the one register must suit the readers of both.
   if (!C.MRI.constrainRegClass(Source, C.MRI.getRegClass(Result)))
     return false;
   takeKill(*T.MI, Source);
@@ -136,14 +145,20 @@ static bool relocateInPlace(Context &C, const Tie &T) {
 /// Lets the untied reads of what \p T copied read the copy, so that the source
 /// can die before the instruction.
 static void switchUntiedReads(Context &C, const Tie &T, Register Source,
-                              unsigned SubIdx) {
+                              unsigned SubIdx, bool EarlyClobber) {
+  // Legality: an early-clobber result is written before the inputs are read.
+  if (EarlyClobber)
+    return;
   for (MachineOperand &MO : T.MI->operands()) {
     if (!isReadOf(MO, Source) || MO.isTied())
       continue;
+    // Legality: the copy holds only the lanes that the tied use read.
     if (MO.getSubReg() != SubIdx)
       continue;
-    if (admitsResult(C, MO, T.def()))
-      readResult(MO, T.def());
+    // Legality: the operand may need a class that the result cannot have.
+    if (!admitsResult(C, MO, T.def()))
+      continue;
+    readResult(MO, T.def());
   }
 }
 
@@ -188,8 +203,7 @@ static void copySource(Context &C, ArrayRef<Tie> Ties) {
     readResult(Use, Def);
     Def.setIsUndef(false);
     Use.setIsUndef(false);
-    if (!EarlyClobber)
-      switchUntiedReads(C, T, Source, SubIdx);
+    switchUntiedReads(C, T, Source, SubIdx, EarlyClobber);
     renameInsideBundle(T, Source);
   }
   if (Killed && !markKilled(MI, Source, C.TRI))
@@ -208,6 +222,7 @@ void lowerTies(Context &C, MachineInstr &MI) {
     return MI.getOpcode() == TargetOpcode::STATEPOINT && relocateInPlace(C, T);
   });
 
+  // Gather the ties of each source, which need not be adjacent.
   for (Tie *First = Ties.begin(); First != Ties.end();) {
     Register Source = First->use().getReg();
     Tie *Last = First + 1;
