@@ -19,4 +19,5 @@ target_sources(RefoldObjects PRIVATE
   Speculation.cpp
   Terms.cpp
   Unwind.cpp
+  X86Identities.cpp
 )

@@ -36,13 +36,13 @@ static Value withEvents(Terms &Values, Value History, ArrayRef<Value> Kept) {
 }
 
 /// Merging takes the stricter of two instructions, which can turn a plain load
-/// or a quiet computation into an event. A fence can replace its own guard.
+/// or a quiet computation into an event. A fence may escape its guard.
 bool Prover::mayBeExtra(Value Event) const {
   Effect Does = New.op(applyOf(New, Event)).Does;
   if (New.kind(Event) == TermKind::FloatEvent)
     return Does != Effect::Unknown;
   return Does == Effect::OrderedLoad ||
-         (Does == Effect::Fence && Paths.DropsBranches);
+         (Does == Effect::Fence && FencesMaySpread);
 }
 
 static unsigned registersInCommon(const Op &A, const Op &B) {
@@ -70,8 +70,8 @@ bool Prover::earlierFitsBetter(const Op &Was, Value Event) const {
 void Prover::checkHistories(const Claim &C) {
   bool OldKnown = !Old.isLeaf(C.Old), NewKnown = !New.isLeaf(C.New);
   // Nothing sinks past a branch, so no counterpart lies before this node.
-  bool IsExtra = !OldKnown && Paths.Nodes[C.At].Leaves == Move::Both &&
-                 mayBeExtra(C.New);
+  bool IsExtra =
+      !OldKnown && Paths.Nodes[C.At].Leaves == Move::Both && mayBeExtra(C.New);
   if ((!OldKnown || !NewKnown) && !IsExtra && C.At != Product::Root)
     return moveUp(C);
 

@@ -11,10 +11,20 @@ constexpr StringLiteral LostValue =
     "a real value is read as undefined (an undef, kill or dead flag, or a "
     "live-in list, is wrong)";
 
+static bool guardsAFence(const Program &Code) {
+  auto HasFence = [&](const Target &Arm) {
+    return any_of(Code.ops(Code.Segments[Arm.To]),
+                  [](const Op &Step) { return Step.Does == Effect::Fence; });
+  };
+  return any_of(Code.Segments, [&](const Segment &S) {
+    return S.Ends == Ending::Branch && any_of(S.Targets, HasFence);
+  });
+}
+
 Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
                bool Shortcut)
     : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
-      Promised(Promised), Accesses(Accesses), Shortcut(Shortcut),
+      Promised(Promised), Accesses(Accesses), Shortcut(Shortcut), FencesMaySpread(Paths.DropsBranches || guardsAFence(Paths.Old.Code)),
       SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()) {}
 
 void Prover::fail(const Claim &C, StringRef Reason) {

@@ -67,6 +67,7 @@ private:
   Promises &Promised;
   Disjointness &Accesses;
   bool Shortcut;
+  bool FencesMaySpread;
 
   /// Claims that move up wait their turn, so a search that never ends in one
   /// loop cannot hide a difference elsewhere.

@@ -3,6 +3,7 @@
 #include "Check/Replay.h"
 #include "Check/Scratch.h"
 #include "Check/Shape.h"
+#include "Check/X86Identities.h"
 #include "Support/LLVMCompat.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -149,6 +150,8 @@ void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
     });
   if (Last.Loads && !Last.Stores)
     Try([&](MachineInstr &MI) { return unfold(MI); });
+  else
+ Try(applyX86Identity);
 }
 
 std::optional<Form> Replayer::search(const Instr &Tied,
@@ -212,8 +215,7 @@ std::optional<Form> Replayer::explain(const Instr &Tied,
 }
 
 static bool hooksApply(const Instr &I) {
-  return !I.Ties.empty() &&
-         (I.Desc->isCommutable() || I.Desc->isConvertibleTo3Addr() || I.Loads);
+  return !I.Ties.empty() && isTargetSpecificOpcode(I.opcode());
 }
 
 std::optional<Image> Replayer::run() {
