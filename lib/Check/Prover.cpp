@@ -24,7 +24,8 @@ static bool guardsAFence(const Program &Code) {
 Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
                bool Shortcut)
     : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
-      Promised(Promised), Accesses(Accesses), Shortcut(Shortcut), FencesMaySpread(Paths.DropsBranches || guardsAFence(Paths.Old.Code)),
+      Promised(Promised), Accesses(Accesses), Shortcut(Shortcut),
+      FencesMaySpread(Paths.DropsBranches || guardsAFence(Paths.Old.Code)),
       SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()) {}
 
 void Prover::fail(const Claim &C, StringRef Reason) {

@@ -151,7 +151,7 @@ void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
   if (Last.Loads && !Last.Stores)
     Try([&](MachineInstr &MI) { return unfold(MI); });
   else
- Try(applyX86Identity);
+    Try(applyX86Identity);
 }
 
 std::optional<Form> Replayer::search(const Instr &Tied,

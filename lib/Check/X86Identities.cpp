@@ -59,7 +59,7 @@ static std::optional<Elements> selfShuffle(const MachineInstr &MI,
 static MachineInstr *asPermutation(MachineInstr &MI, StringRef Name) {
   std::optional<Elements> From = selfShuffle(MI, Name);
   if (!From || !MI.getOperand(1).isIdenticalTo(MI.getOperand(2)) ||
-      MI.getOperand(1).isUndef() > MI.getOperand(2).isUndef() ||
+      MI.getOperand(1).isUndef() != MI.getOperand(2).isUndef() ||
       !MI.getMF()->getSubtarget().checkFeatures("+sse2"))
     return nullptr;
   unsigned Order = 0;
@@ -106,7 +106,8 @@ bool applyX86Identity(MachineInstr &MI) {
   const MachineFunction &MF = *MI.getMF();
   const MCInstrDesc &Desc = MI.getDesc();
   if (!MF.getTarget().getTargetTriple().isX86() ||
-      MI.getNumOperands() != Desc.getNumOperands() + Desc.implicit_defs().size())
+      MI.getNumOperands() !=
+          Desc.getNumOperands() + Desc.implicit_defs().size())
     return false;
   StringRef Name = MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode());
   for (auto *Identity :
