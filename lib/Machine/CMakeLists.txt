@@ -2,4 +2,6 @@
 target_sources(RefoldObjects PRIVATE
   Operands.cpp
   RegisterFlags.cpp
+  InstrSize.cpp
+  Motion.cpp
 )

@@ -1,22 +1,107 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Folding runs twice: as the pass `branch-folder`, and at the end of
+// `block-placement`, where stock runs a private copy of its folder.
 
+#include "BranchFolding/BranchFolding.h"
 #include "Plugin/ReplacementPass.h"
+#include "Support/StockOptions.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace refold {
 namespace {
 
-class BranchFoldingPass : public ReplacementPass {
-public:
-  BranchFoldingPass()
-      : ReplacementPass(BranchFolderPassID, "Refold branch folding",
-                        Component::BranchFolding, check::Stage::BranchFolding) {
+/// The setter is only for pipelines that are still being built.
+struct TailMergeSwitch : TargetPassConfig {
+  static bool &of(TargetPassConfig &Config) {
+    return Config.*&TailMergeSwitch::EnableTailMerge;
+  }
+};
+
+class FoldingPass : public ReplacementPass {
+protected:
+  FoldingPass(char &ID, StringRef Name, check::Stage Stage)
+      : ReplacementPass(ID, Name, Component::BranchFolding, Stage) {}
+
+  bool mergesByDefault(const MachineFunction &MF) const {
+    return !MF.getTarget().requiresStructuredCFG() &&
+           getAnalysis<TargetPassConfig>().getEnableTailMerge();
   }
 
-  bool runRefold(MachineFunction &MF, RuleGate &) override {
-    return runStock(MF);
+  void fold(MachineFunction &MF, FoldPhase Phase, RuleGate &Gate) const {
+    foldBranches(
+        MF,
+        {Phase, getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
+         getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI(),
+         getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
+         mergesByDefault(MF)},
+        Gate);
+  }
+};
+
+class BranchFoldingPass : public FoldingPass {
+public:
+  BranchFoldingPass()
+      : FoldingPass(BranchFolderPassID, "Refold branch folding",
+                    check::Stage::BranchFolding) {}
+
+  MachineFunctionProperties getRequiredProperties() const override {
+    return MachineFunctionProperties().set(
+        MachineFunctionProperties::Property::NoPHIs);
+  }
+
+  bool runRefold(MachineFunction &MF, RuleGate &Gate) override {
+    if (skipFunction(MF.getFunction()))
+      return false;
+    fold(MF, FoldPhase::BeforePlacement, Gate);
+    // Some targets build their if-converter directly, out of a wrapper's reach.
+    if (runsIfConverter(MF.getTarget().getTargetTriple()))
+      guardAgainstStockFolder(MF, Gate);
+    return true;
+  }
+
+private:
+  static bool runsIfConverter(const Triple &T) {
+    return T.isARM() || T.isThumb() || T.isPPC() || T.isSystemZ() ||
+           T.getArch() == Triple::hexagon || T.getArch() == Triple::r600;
+  }
+};
+
+/// The layout is stock's; only the folding inside it is replaced.
+class PlacementPass : public FoldingPass {
+public:
+  PlacementPass()
+      : FoldingPass(MachineBlockPlacementID,
+                    "Refold folding and Basic Block Placement",
+                    check::Stage::BlockPlacement) {}
+
+  bool runRefold(MachineFunction &MF, RuleGate &Gate) override {
+    static const auto *Folds = stockOption<bool>("branch-fold-placement");
+    if (MF.size() < 2 || (Folds && !*Folds) || !mergesByDefault(MF))
+      return runStock(MF);
+    if (!Gate.enabled(Rule::FoldAfterPlacement)) {
+      guardAgainstStockFolder(MF, Gate);
+      return runStock(MF);
+    }
+
+    {
+      SaveAndRestore Off(TailMergeSwitch::of(getAnalysis<TargetPassConfig>()),
+                         false);
+      runStock(MF);
+    }
+    if (!skipFunction(MF.getFunction()) &&
+        Gate.admit(Rule::FoldAfterPlacement, MF.front()))
+      fold(MF, FoldPhase::AfterPlacement, Gate);
+    return true;
   }
 };
 
@@ -25,6 +110,8 @@ public:
 void installBranchFolding() {
   takeOver(BranchFolderPassID,
            []() -> Pass * { return new BranchFoldingPass; });
+  takeOver(MachineBlockPlacementID,
+           []() -> Pass * { return new PlacementPass; });
 }
 
 } // namespace refold

@@ -6,7 +6,6 @@ target_sources(RefoldObjects PRIVATE
   Stamp.cpp
   ReplacementPass.cpp
   BranchFoldingPass.cpp
-  PlacementPass.cpp
   PowerPCPasses.cpp
   TwoAddressPass.cpp
 )

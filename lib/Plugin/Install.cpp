@@ -15,6 +15,5 @@ void refold::install() {
   initializeCodeGen(*PassRegistry::getPassRegistry());
   installTwoAddress();
   installBranchFolding();
-  installPlacement();
   installPowerPC();
 }

@@ -48,7 +48,6 @@ private:
 
 void installTwoAddress();
 void installBranchFolding();
-void installPlacement();
 void installPowerPC();
 
 } // namespace refold

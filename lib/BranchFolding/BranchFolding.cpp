@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "BranchFolding/Folder.h"
+#include "Support/StockOptions.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/MachineSizeOpts.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// A round scans every block, and real code settles within a handful.
+static constexpr unsigned MaxRounds = 32;
+
+Folder::Folder(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate)
+    : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Graph(MF), Moves(MF),
+      Sizes(MF) {
+  bool AllForSize = MF.getFunction().hasOptSize();
+  bool HasProfile = In.Profile.hasProfileSummary();
+  float Entry =
+      std::max<uint64_t>(In.Frequencies.getEntryFreq().getFrequency(), 1);
+  for (Block &B : MF) {
+    Node &N = Graph[B];
+    N.Frequency = float(In.Frequencies.getBlockFreq(&B).getFrequency()) / Entry;
+    PeakFrequency = std::max(PeakFrequency, N.Frequency);
+    N.ForSize =
+        AllForSize ||
+        (HasProfile && shouldOptimizeForSize(&B, &In.Profile, &In.Frequencies));
+  }
+  // Placement duplicated some blocks, and left their frequencies as they were.
+  if (afterPlacement())
+    for (Block &B : drop_begin(MF))
+      if (B.pred_size() <= 2) {
+        float Inflow = 0;
+        for (Block *From : B.predecessors())
+          Inflow += edgeFrequency(*From, B);
+        Graph[B].Frequency = std::min(Graph[B].Frequency, Inflow);
+      }
+}
+
+float Folder::edgeFrequency(const Block &From, const Block &To) const {
+  // Looking up one edge of a large switch would cost its whole width.
+  constexpr unsigned WideSwitch = 16;
+  if (From.succ_size() > WideSwitch)
+    return std::min(Graph[From].Frequency, Graph[To].Frequency);
+  BranchProbability P = In.Probabilities.getEdgeProbability(&From, &To);
+  return Graph[From].Frequency * float(P.getNumerator()) /
+         float(BranchProbability::getDenominator());
+}
+
+unsigned Folder::distance(const Block &From, const Block &To) {
+  constexpr unsigned MeanInstrBytes = 4;
+  if (!Sizes.hasShortJumps())
+    return 0;
+  if (EndOffsets.empty()) {
+    EndOffsets.resize(MF.getNumBlockIDs());
+    unsigned Offset = 0;
+    for (Block &B : MF) {
+      Offset += MeanInstrBytes * count_if(B, [](const MachineInstr &MI) {
+                  return !MI.isMetaInstruction();
+                });
+      EndOffsets[B.getNumber()] = Offset;
+    }
+  }
+  // A block split off in this round follows the one it came from.
+  auto EndOf = [&](const Block *B) {
+    while (unsigned(B->getNumber()) >= EndOffsets.size())
+      B = B->getPrevNode();
+    return int(EndOffsets[B->getNumber()]);
+  };
+  return std::abs(EndOf(&From) - EndOf(&To));
+}
+
+static bool mayMergeTails(const FoldInputs &In) {
+  static const auto *Override =
+      stockOption<cl::boolOrDefault>("enable-tail-merge");
+  if (!Override || *Override == cl::BOU_UNSET)
+    return In.MergeByDefault;
+  return *Override == cl::BOU_TRUE;
+}
+
+static bool spansSections(const MachineFunction &MF) {
+  return any_of(MF,
+                [&](const Block &B) { return !B.sameSection(&MF.front()); });
+}
+
+void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
+  if (MF.size() < 2)
+    return clearUnusedJumpTables(MF, Gate);
+  // Legality: no block may fall into, or move to, another section.
+  if (spansSections(MF))
+    return Gate.missed(Rule::MergeTails, MF.front(),
+                       "the function is already divided into sections");
+
+  Folder F(MF, In, Gate);
+  if (!F.Graph.tracksLiveness())
+    MF.getRegInfo().invalidateLiveness();
+
+  bool Merge = mayMergeTails(In);
+  removeUnreachable(F);
+  F.Graph.startRound();
+  cleanUp(F);
+  for (unsigned Round = 0; Round != MaxRounds; ++Round) {
+    bool Changed = Merge && shareLandingPads(F);
+    Changed |= Merge && mergeTails(F);
+    Changed |= hoistCommonCode(F);
+    if (!Changed)
+      break;
+    F.Frames.reset();
+    F.EndOffsets.clear();
+    cleanUp(F);
+    F.Graph.startRound();
+  }
+  arrangeFallThroughs(F);
+  F.Graph.commit();
+
+  foldTailCalls(F);
+  clearUnusedJumpTables(MF, Gate);
+}
+
+} // namespace refold

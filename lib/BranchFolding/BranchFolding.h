@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
+#define REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
+
+#include "Support/RuleGate.h"
+
+namespace llvm {
+class MachineBlockFrequencyInfo;
+class MachineBranchProbabilityInfo;
+class ProfileSummaryInfo;
+} // namespace llvm
+
+namespace refold {
+
+enum class FoldPhase {
+  /// Before tail duplication. The layout is a hint to later passes.
+  BeforePlacement,
+  /// The layout is final, so the jumps that a rewrite adds are known.
+  AfterPlacement,
+};
+
+struct FoldInputs {
+  FoldPhase Phase;
+  const llvm::MachineBlockFrequencyInfo &Frequencies;
+  const llvm::MachineBranchProbabilityInfo &Probabilities;
+  llvm::ProfileSummaryInfo &Profile;
+  /// What the target and the pass configuration say, before -enable-tail-merge.
+  bool MergeByDefault;
+};
+
+/// Cleans up branches, merges tails and hoists common code.
+void foldBranches(llvm::MachineFunction &MF, const FoldInputs &In,
+                  RuleGate &Gate);
+
+/// Flags as `nomerge` what the copies of stock's folder inside block placement
+/// and the if-converter would merge wrongly.
+void guardAgainstStockFolder(llvm::MachineFunction &MF, RuleGate &Gate);
+
+} // namespace refold
+
+#endif

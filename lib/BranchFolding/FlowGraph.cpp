@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "BranchFolding/FlowGraph.h"
+#include "llvm/CodeGen/Analysis.h"
+#include "llvm/CodeGen/LivePhysRegs.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace refold {
+
+void eraseInstructions(Block &B, Block::iterator From, Block::iterator To) {
+  for (MachineInstr &MI : make_range(From, To))
+    if (MI.shouldUpdateAdditionalCallInfo())
+      B.getParent()->eraseAdditionalCallInfo(&MI);
+  B.erase(From, To);
+}
+
+FlowGraph::FlowGraph(MachineFunction &MF)
+    : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+      Nodes(MF.getNumBlockIDs()),
+      TracksLiveness(
+          MF.getRegInfo().tracksLiveness() &&
+          MF.getSubtarget().getRegisterInfo()->trackLivenessAfterRegAlloc(MF)) {
+  for (Block &B : MF)
+    analyse(B);
+  if (MF.hasEHScopes())
+    for (auto [B, Scope] : getEHScopeMembership(MF))
+      (*this)[*B].Scope = Scope;
+}
+
+/// insertBranch() would turn such a read into a real one.
+static bool readsUndefImplicitly(const MachineInstr &MI) {
+  return any_of(MI.implicit_operands(), [](const MachineOperand &MO) {
+    return MO.isReg() && MO.isUse() && MO.isUndef();
+  });
+}
+
+void FlowGraph::analyse(Block &B) {
+  Node &N = (*this)[B];
+  N.Self = &B;
+  if (B.succ_empty())
+    return;
+  Exit &E = N.Out;
+  Block *Next = next(B);
+  if (TII.analyzeBranch(B, E.Taken, E.Other, E.When, /*AllowModify=*/true) ||
+      any_of(B.terminators(), readsUndefImplicitly)) {
+    E = {Exit::Opaque, nullptr, B.canFallThrough() ? Next : nullptr, {}};
+    return;
+  }
+
+  E.How = E.When.empty() ? Exit::Goto : Exit::Branch;
+  Block *&Last = E.How == Exit::Goto ? E.Taken : E.Other;
+  if (!Last) {
+    // What is left are the unwind edges of a call that never returns.
+    if (!Next || Next->isEHPad() || !B.isSuccessor(Next)) {
+      E = {Exit::Opaque, nullptr, nullptr, {}};
+      return;
+    }
+    Last = N.FallsInto = Next;
+  }
+  // The copies outlive the flags' truth.
+  for (MachineOperand &MO : E.When)
+    if (MO.isReg() && MO.isUse())
+      MO.setIsKill(false);
+  N.Irregular =
+      any_of(B.successors(),
+             [&](Block *To) {
+               return !E.leadsTo(To) || To->isInlineAsmBrIndirectTarget();
+             }) ||
+      any_of(B.terminators(), [](const MachineInstr &MI) {
+        return !MI.isBranch() && !MI.isDebugInstr();
+      });
+}
+
+Block *FlowGraph::next(Block &B) const {
+  Block *Next = B.getNextNode();
+  return Next && !(*this)[*Next].Removed ? Next : nullptr;
+}
+
+Block *FlowGraph::fallingInto(Block &B) const {
+  Block *Previous = B.getPrevNode();
+  return Previous && (*this)[*Previous].Out.leadsTo(&B) ? Previous : nullptr;
+}
+
+bool FlowGraph::isAnchored(const Block &B) {
+  return B.isEntryBlock() || B.isEHPad() || B.hasAddressTaken() ||
+         B.isInlineAsmBrIndirectTarget() || B.hasLabelMustBeEmitted() ||
+         B.isEHScopeEntry() || B.isEHContTarget();
+}
+
+Block::iterator FlowGraph::bodyEnd(Block &B) const {
+  return (*this)[B].Out.How == Exit::Leave ? B.end() : B.getFirstTerminator();
+}
+
+std::optional<Condition> FlowGraph::reversed(const Exit &E) const {
+  Condition Reversed = E.When;
+  if (TII.reverseBranchCondition(Reversed))
+    return std::nullopt;
+  return Reversed;
+}
+
+static bool sameCondition(const Condition &A, const Condition &B) {
+  return std::equal(A.begin(), A.end(), B.begin(), B.end(),
+                    [](const MachineOperand &X, const MachineOperand &Y) {
+                      return X.isIdenticalTo(Y) &&
+                             (!X.isReg() || X.isUndef() == Y.isUndef());
+                    });
+}
+
+std::optional<bool> FlowGraph::polarity(const Exit &A, const Exit &B) const {
+  if (sameCondition(A.When, B.When))
+    return true;
+  if (auto Reversed = reversed(A); Reversed && sameCondition(*Reversed, B.When))
+    return false;
+  return std::nullopt;
+}
+
+void FlowGraph::redirect(Block &From, Block &Old, Block &New) {
+  Node &N = (*this)[From];
+  touch(From);
+  touch(New);
+  if (!N.Out.isAnalysed() || Old.isEHPad()) {
+    From.ReplaceUsesOfBlockWith(&Old, &New);
+    return;
+  }
+  for (Block **Target : {&N.Out.Taken, &N.Out.Other})
+    if (*Target == &Old)
+      *Target = &New;
+  From.replaceSuccessor(&Old, &New);
+  N.BranchesStale = true;
+  // A jump that replaces a fall-through stands for the bypassed one.
+  if (!N.BranchLoc)
+    N.BranchLoc = Old.findBranchDebugLoc();
+}
+
+void FlowGraph::forwardJumpTables(Block &Old, Block &New) {
+  (*this)[Old].ReplacedBy = &New;
+}
+
+void FlowGraph::eraseBranches(Block &B) {
+  Node &N = (*this)[B];
+  if (DebugLoc Loc = B.findBranchDebugLoc())
+    N.BranchLoc = Loc;
+  TII.removeBranch(B);
+  N.BranchesStale = true;
+}
+
+void FlowGraph::dropCondition(Block &B, Block &To) {
+  Exit &E = (*this)[B].Out;
+  Block *Lost = E.Taken == &To ? E.Other : E.Taken;
+  if (Lost != &To) {
+    B.removeSuccessor(Lost, /*NormalizeSuccProbs=*/true);
+    touch(*Lost);
+  }
+  eraseBranches(B);
+  E = {Exit::Goto, &To, nullptr, {}};
+  touch(B);
+}
+
+void FlowGraph::moveExit(Block &From, Block &To) {
+  Node &Old = (*this)[From], &New = (*this)[To];
+  To.transferSuccessors(&From);
+  New.Out = std::exchange(Old.Out, Exit());
+  New.Irregular = std::exchange(Old.Irregular, false);
+  New.BranchesStale = std::exchange(Old.BranchesStale, true);
+  New.FallsInto = Old.FallsInto;
+  New.BranchLoc = Old.BranchLoc;
+  touch(To);
+}
+
+Block &FlowGraph::split(Block &B, Block::iterator At) {
+  Block &Tail = *MF.CreateMachineBasicBlock(B.getBasicBlock());
+  MF.insert(std::next(B.getIterator()), &Tail);
+  Nodes.resize(MF.getNumBlockIDs());
+  Node &Old = (*this)[B], &New = (*this)[Tail];
+  New.Self = &Tail;
+  New.Frequency = Old.Frequency;
+  New.Scope = Old.Scope;
+  New.ForSize = Old.ForSize;
+
+  Tail.splice(Tail.end(), &B, At, B.end());
+  moveExit(B, Tail);
+  B.addSuccessor(&Tail, BranchProbability::getOne());
+  Old.Out = {Exit::Goto, &Tail, nullptr, {}};
+  touch(B);
+  return Tail;
+}
+
+void FlowGraph::replaceTail(Block &B, Block::iterator At, Block &To) {
+  Node &N = (*this)[B];
+  N.BranchLoc = At->getDebugLoc();
+  for (Block *Lost : B.successors())
+    touch(*Lost);
+  TII.ReplaceTailWithBranchTo(At, &To);
+  N.Out = {Exit::Goto, &To, nullptr, {}};
+  N.BranchesStale = true;
+  touch(B);
+  touch(To);
+}
+
+void FlowGraph::absorbSuccessor(Block &B) {
+  Block &Next = *(*this)[B].Out.Taken;
+  TII.removeBranch(B);
+  B.removeSuccessor(&Next);
+  B.splice(B.end(), &Next, Next.begin(), Next.end());
+  moveExit(Next, B);
+  remove(Next);
+}
+
+void FlowGraph::remove(Block &B) {
+  while (!B.succ_empty()) {
+    touch(**B.succ_rbegin());
+    B.removeSuccessor(std::prev(B.succ_end()));
+  }
+  eraseInstructions(B, B.begin(), B.end());
+  Node &N = (*this)[B];
+  N.Removed = true;
+  N.Out = Exit();
+  // Stale branches may still name it, so it waits at the end for commit().
+  if (&B != &MF.back())
+    B.moveAfter(&MF.back());
+}
+
+void FlowGraph::updateLiveIns(Block &B) const {
+  if (!TracksLiveness)
+    return;
+  LivePhysRegs Live;
+  computeLiveIns(Live, B);
+  B.clearLiveIns();
+  addLiveIns(B, Live);
+  B.sortUniqueLiveIns();
+}
+
+void FlowGraph::writeBranches(Block &B) {
+  Node &N = (*this)[B];
+  Exit &E = N.Out;
+  Block *Next = next(B);
+  bool LoopsByJump = E.Other == &B && E.Taken != Next;
+  if (!N.BranchesStale && !LoopsByJump &&
+      (N.FallsInto ? N.FallsInto == Next : !E.leadsTo(Next)))
+    return;
+
+  if (E.How == Exit::Branch && (E.Taken == Next || LoopsByJump))
+    if (std::optional<Condition> Reversed = reversed(E))
+      E = {Exit::Branch, E.Other, E.Taken, std::move(*Reversed)};
+  eraseBranches(B);
+  if (E.How == Exit::Branch || E.Taken != Next)
+    TII.insertBranch(B, E.Taken, E.Other == Next ? nullptr : E.Other, E.When,
+                     N.BranchLoc);
+}
+
+Block *FlowGraph::finalTarget(Block *B) {
+  Block *Final = B;
+  while (Block *Further = (*this)[*Final].ReplacedBy)
+    Final = Further;
+  while (B != Final)
+    B = std::exchange((*this)[*B].ReplacedBy, Final);
+  return Final;
+}
+
+void FlowGraph::eraseRemovedBlocks() {
+  // Erasing a block searches every table, so they are set aside meanwhile.
+  std::vector<MachineJumpTableEntry> SetAside, *Tables = &SetAside;
+  if (MachineJumpTableInfo *Info = MF.getJumpTableInfo())
+    Tables = &const_cast<std::vector<MachineJumpTableEntry> &>(
+        Info->getJumpTables());
+  for (MachineJumpTableEntry &Table : *Tables) {
+    for (Block *&Target : Table.MBBs)
+      Target = finalTarget(Target);
+    erase_if(Table.MBBs, [&](Block *B) { return (*this)[*B].Removed; });
+  }
+  Tables->swap(SetAside);
+  while ((*this)[MF.back()].Removed)
+    MF.back().eraseFromParent();
+  Tables->swap(SetAside);
+}
+
+void FlowGraph::commit() {
+  for (Block &B : MF)
+    if ((*this)[B].Out.isAnalysed())
+      writeBranches(B);
+  eraseRemovedBlocks();
+  MF.RenumberBlocks();
+  Nodes.clear();
+}
+
+} // namespace refold

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_FLOWGRAPH_H
+#define REFOLD_BRANCHFOLDING_FLOWGRAPH_H
+
+#include "llvm/CodeGen/MachineBasicBlock.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include <deque>
+
+namespace llvm {
+class TargetInstrInfo;
+} // namespace llvm
+
+namespace refold {
+
+using Block = llvm::MachineBasicBlock;
+using Condition = llvm::SmallVector<llvm::MachineOperand, 2>;
+
+/// Where a block goes next, whatever the layout.
+struct Exit {
+  enum Kind : uint8_t {
+    Leave,  ///< No successor: a return, or a call that never returns.
+    Goto,   ///< Always to Taken.
+    Branch, ///< To Taken if When holds, else to Other.
+    Opaque, ///< Not ours to rewrite. It falls into Other, if that is set.
+  };
+  Kind How = Leave;
+  Block *Taken = nullptr;
+  Block *Other = nullptr;
+  Condition When;
+
+  bool isAnalysed() const { return How == Goto || How == Branch; }
+  bool leadsTo(const Block *To) const {
+    return To && (To == Taken || To == Other);
+  }
+};
+
+/// What the folder knows about one block.
+struct Node {
+  Exit Out;
+  /// Executions per call of the function.
+  float Frequency = 0;
+  int Scope = 0;
+  /// The last round in which the block's instructions or edges changed.
+  unsigned ChangedIn = 0;
+  bool ForSize = false;
+  bool Removed = false;
+  /// The block has successors or terminators that Out does not describe.
+  bool Irregular = false;
+
+private:
+  friend class FlowGraph;
+  bool BranchesStale = false;
+  /// Null for a number that no block has.
+  Block *Self = nullptr;
+  Block *FallsInto = nullptr;
+  Block *ReplacedBy = nullptr;
+  llvm::DebugLoc BranchLoc;
+};
+
+/// A function's control flow, apart from its layout. Each block's branches are
+/// analysed once. Rules then edit exits, which keeps successor lists right,
+/// and need not care what falls into what. Branch instructions stay in place
+/// for the registers they read, but their targets and polarity are stale until
+/// commit() writes them anew.
+class FlowGraph {
+public:
+  explicit FlowGraph(llvm::MachineFunction &MF);
+
+  Node &operator[](const Block &B) { return Nodes[B.getNumber()]; }
+  const Node &operator[](const Block &B) const { return Nodes[B.getNumber()]; }
+
+  /// Calls \p Visit on each block not yet removed, new ones included.
+  template <typename Fn> void forEachBlock(Fn Visit) {
+    for (unsigned I = 0; I != Nodes.size(); ++I)
+      if (Nodes[I].Self && !Nodes[I].Removed)
+        Visit(*Nodes[I].Self);
+  }
+
+  Block *next(Block &B) const;
+  /// The block that falls into \p B in the present layout, if any.
+  Block *fallingInto(Block &B) const;
+  /// Something other than a branch enters \p B, or names it.
+  static bool isAnchored(const Block &B);
+  /// Where the branches that the exit stands for begin.
+  Block::iterator bodyEnd(Block &B) const;
+  /// The exit's condition negated, if the target can express that.
+  std::optional<Condition> reversed(const Exit &E) const;
+  /// Whether \p A's condition is \p B's (true), its negation (false), or
+  /// neither.
+  std::optional<bool> polarity(const Exit &A, const Exit &B) const;
+  bool tracksLiveness() const { return TracksLiveness; }
+
+  /// Rounds let a rule skip what has not changed since it last looked.
+  void startRound() { ++Round; }
+  void touch(Block &B) {
+    (*this)[B].ChangedIn = Round;
+    Touched.push_back(&B);
+  }
+  /// The blocks touched since the last call.
+  llvm::SmallVector<Block *, 8> takeTouched() { return std::move(Touched); }
+  bool changedLately(const Block &B) const {
+    return (*this)[B].ChangedIn + 1 >= Round;
+  }
+
+  /// Sends \p From's edge to \p Old to \p New. \p From must not be an opaque
+  /// block that falls into \p Old.
+  void redirect(Block &From, Block &Old, Block &New);
+  /// Makes the jump tables name \p New wherever they name \p Old.
+  void forwardJumpTables(Block &Old, Block &New);
+  /// Replaces \p B's conditional branch by a jump to one of its two targets.
+  void dropCondition(Block &B, Block &To);
+  /// Moves \p At and all after it to a new block, and returns that block.
+  Block &split(Block &B, Block::iterator At);
+  /// Erases \p At and all after it, and goes to \p To instead.
+  void replaceTail(Block &B, Block::iterator At, Block &To);
+  /// Appends \p B's only successor to it.
+  void absorbSuccessor(Block &B);
+  /// Deletes a block that nothing live reaches.
+  void remove(Block &B);
+  void updateLiveIns(Block &B) const;
+
+  /// Writes the branches that the layout needs, and erases removed blocks.
+  void commit();
+
+private:
+  void analyse(Block &B);
+  void eraseBranches(Block &B);
+  void moveExit(Block &From, Block &To);
+  void writeBranches(Block &B);
+  Block *finalTarget(Block *B);
+  void eraseRemovedBlocks();
+
+  llvm::MachineFunction &MF;
+  const llvm::TargetInstrInfo &TII;
+  std::deque<Node> Nodes;
+  llvm::SmallVector<Block *, 8> Touched;
+  unsigned Round = 0;
+  bool TracksLiveness;
+};
+
+/// Whether \p MI is there for debuggers and profilers only.
+inline bool isAnnotation(const llvm::MachineInstr &MI) {
+  return MI.isDebugOrPseudoInstr();
+}
+
+/// Whether \p MI may be present with -g and absent without it.
+inline bool dependsOnDebugInfo(const llvm::MachineInstr &MI) {
+  return MI.isDebugInstr() || MI.isCFIInstruction();
+}
+
+/// Erases a range of instructions along with their call-site records.
+void eraseInstructions(Block &B, Block::iterator From, Block::iterator To);
+
+} // namespace refold
+
+#endif

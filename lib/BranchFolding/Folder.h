@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_FOLDER_H
+#define REFOLD_BRANCHFOLDING_FOLDER_H
+
+#include "BranchFolding/BranchFolding.h"
+#include "BranchFolding/FlowGraph.h"
+#include "BranchFolding/FrameState.h"
+#include "Machine/InstrSize.h"
+#include "Machine/Motion.h"
+
+namespace refold {
+
+/// What the rules share while they work on one function.
+struct Folder {
+  Folder(llvm::MachineFunction &MF, const FoldInputs &In, RuleGate &Gate);
+
+  bool afterPlacement() const { return In.Phase == FoldPhase::AfterPlacement; }
+  float edgeFrequency(const Block &From, const Block &To) const;
+  /// Roughly how many bytes lie between the end of \p From and that of \p To.
+  unsigned distance(const Block &From, const Block &To);
+
+  llvm::MachineFunction &MF;
+  const FoldInputs &In;
+  RuleGate &Gate;
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+  FlowGraph Graph;
+  Motion Moves;
+  InstrSize Sizes;
+  float PeakFrequency = 0;
+  /// Computed on demand, and dropped after each round.
+  std::optional<FrameStates> Frames;
+  std::vector<unsigned> EndOffsets;
+};
+
+// The rules. Those that return a bool say whether they changed anything.
+bool removeUnreachable(Folder &F);
+void cleanUp(Folder &F);
+bool removeNeedlessBranch(Folder &F, Block &B);
+bool shareLandingPads(Folder &F);
+bool mergeTails(Folder &F);
+bool hoistCommonCode(Folder &F);
+void arrangeFallThroughs(Folder &F);
+
+// These work on committed branches.
+void foldTailCalls(Folder &F);
+void clearUnusedJumpTables(llvm::MachineFunction &MF, RuleGate &Gate);
+
+/// Replaces \p B's conditional branch by a jump to \p To, and deletes the
+/// comparison if nothing else needs it.
+void dropBranchAndCompare(Folder &F, Block &B, Block &To);
+
+/// Whether \p B's branch updates what it tests, as a loop counter's does.
+bool branchHasEffect(const Folder &F, Block &B);
+
+} // namespace refold
+
+#endif

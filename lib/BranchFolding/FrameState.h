@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_FRAMESTATE_H
+#define REFOLD_BRANCHFOLDING_FRAMESTATE_H
+
+#include "Machine/Motion.h"
+#include "llvm/CodeGen/MachineBasicBlock.h"
+#include <optional>
+#include <vector>
+
+namespace refold {
+
+/// How the stack stands at a point. Paths may join only where it is the same.
+struct FrameState {
+  /// Bytes pushed since entry, by the instructions that are understood.
+  int64_t Depth = 0;
+  /// A digest of the other instructions that built the frame.
+  uint64_t Shape = 0;
+  /// What the unwind directives say. It decides only where the rest has
+  /// missed something, such as a callee that pops its arguments.
+  int64_t CFAOffset = 0;
+
+  bool operator==(const FrameState &Other) const {
+    return Depth == Other.Depth && Shape == Other.Shape &&
+           CFAOffset == Other.CFAOffset;
+  }
+};
+
+/// Follows instructions' effects rather than unwind directives, which some
+/// functions have only under -g.
+class FrameStates {
+public:
+  FrameStates(const llvm::MachineFunction &MF, const Motion &Moves);
+
+  /// The state at the end of \p B; unknown for a new or unreachable block.
+  std::optional<FrameState> atEnd(const llvm::MachineBasicBlock &B) const;
+  /// \p Tail was split off the end of \p Head.
+  void noteSplit(const llvm::MachineBasicBlock &Head,
+                 const llvm::MachineBasicBlock &Tail);
+
+private:
+  std::vector<std::optional<FrameState>> AtEnd;
+};
+
+/// The unwind directives between \p At and the real instruction before it,
+/// last first.
+llvm::SmallVector<llvm::MachineInstr *, 4>
+directivesAhead(llvm::MachineBasicBlock &B,
+                llvm::MachineBasicBlock::iterator At);
+
+bool sameDirectives(llvm::ArrayRef<llvm::MachineInstr *> A,
+                    llvm::ArrayRef<llvm::MachineInstr *> B);
+
+/// Those of directivesAhead() that prepare for \p At, and so go where it goes.
+/// The rest describe the instruction before them.
+llvm::SmallVector<llvm::MachineInstr *, 4>
+leadingDirectives(llvm::MachineBasicBlock &B,
+                  llvm::MachineBasicBlock::iterator At);
+
+} // namespace refold
+
+#endif

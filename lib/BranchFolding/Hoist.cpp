@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Moves what every successor computes into the block that branches.
+//
+//   a: test; je c              a: X; test; je c
+//   b: X; B              =>    b: B
+//   c: C; X                    c: C
+
+#include "BranchFolding/Folder.h"
+#include "BranchFolding/Twins.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// How deep into a successor, and how far above the branch, the search goes.
+static constexpr unsigned Window = 12;
+static constexpr unsigned CompareReach = 4;
+
+namespace {
+
+using Instrs = SmallVector<MachineInstr *, Window>;
+
+struct HoistPlan {
+  /// One copy from each successor.
+  SmallVector<MachineInstr *, 2> Copies;
+  /// From the insertion point to the end of the branching block.
+  ArrayRef<MachineInstr *> Passed;
+  bool ByDependence;
+};
+
+class Hoister {
+public:
+  Hoister(Folder &F, Block &B) : F(F), B(B) {}
+  bool run();
+
+private:
+  bool mayHoistInto() const;
+  void readHead(Block &Arm, Instrs &Head) const;
+  void readEnding();
+  bool mayRise(ArrayRef<unsigned> Positions,
+               ArrayRef<MachineInstr *> Passed) const;
+  std::optional<HoistPlan> planFor(unsigned Position) const;
+  void apply(const HoistPlan &Plan);
+
+  Folder &F;
+  Block &B;
+  bool Bold = F.Gate.enabled(Rule::HoistByDependence);
+  SmallVector<Instrs, 2> Heads;
+  /// The branches, and before them the instructions from the comparison on.
+  Instrs Ending;
+  unsigned Branches = 0;
+};
+
+} // namespace
+
+bool Hoister::mayHoistInto() const {
+  const Node &N = F.Graph[B];
+  bool IsSwitch = Bold && N.Out.How == Exit::Opaque && !N.Out.Other &&
+                  !B.empty() && B.getLastNonDebugInstr() != B.end() &&
+                  B.getLastNonDebugInstr()->isIndirectBranch();
+  if (B.succ_size() < 2 || (N.Out.How != Exit::Branch && !IsSwitch))
+    return false;
+  for (const Block *Arm : B.successors())
+    // Legality: another way into the successor would miss the instruction.
+    if (Arm->pred_size() != 1 || FlowGraph::isAnchored(*Arm) || Arm == &B)
+      return false;
+  for (const MachineInstr &Branch : B.terminators())
+    // Legality: the operands do not describe all that it does.
+    if (!Branch.isDebugInstr() && (!Branch.isBranch() || Branch.isBundle()))
+      return false;
+  return F.Graph.changedLately(B) || any_of(B.successors(), [&](Block *Arm) {
+           return F.Graph.changedLately(*Arm);
+         });
+}
+
+void Hoister::readHead(Block &Arm, Instrs &Head) const {
+  Head.clear();
+  for (MachineInstr &MI : Arm) {
+    if (isAnnotation(MI) || MI.isCFIInstruction())
+      continue;
+    // Legality: nothing crosses it.
+    if (F.Moves.isBarrier(MI))
+      break;
+    Head.push_back(&MI);
+    if (Head.size() == (Bold ? Window : 1))
+      break;
+  }
+}
+
+void Hoister::readEnding() {
+  Ending.clear();
+  for (MachineInstr &MI : reverse(B.terminators()))
+    if (!MI.isDebugInstr())
+      Ending.push_back(&MI);
+  Branches = Ending.size();
+
+  auto FeedsBranch = [&](const MachineInstr &MI) {
+    return any_of(MI.all_defs(), [&](const MachineOperand &Def) {
+      return any_of(ArrayRef(Ending).take_front(Branches),
+                    [&](MachineInstr *Branch) {
+                      return Branch->readsRegister(Def.getReg(), &F.TRI);
+                    });
+    });
+  };
+  bool Found = false;
+  for (MachineInstr &MI :
+       reverse(make_range(B.begin(), B.getFirstTerminator()))) {
+    if (isAnnotation(MI) || MI.isCFIInstruction())
+      continue;
+    if (Found || Ending.size() - Branches == (Bold ? CompareReach : 1) ||
+        F.Moves.isBarrier(MI))
+      break;
+    Ending.push_back(&MI);
+    Found = FeedsBranch(MI);
+  }
+  if (!Found)
+    Ending.truncate(Branches);
+  std::reverse(Ending.begin(), Ending.end());
+}
+
+bool Hoister::mayRise(ArrayRef<unsigned> Positions,
+                      ArrayRef<MachineInstr *> Passed) const {
+  Instrs Crossed;
+  for (auto [Head, Position] : zip(Heads, Positions)) {
+    Crossed.assign(Passed.begin(), Passed.end());
+    Crossed.append(Head.begin(), Head.begin() + Position);
+    // Legality: on this path it depends on an instruction it would cross.
+    if (!F.Moves.mayRiseAbove(*Head[Position], Crossed))
+      return false;
+  }
+  return true;
+}
+
+/// A plan for the instruction at \p Position in the first successor.
+std::optional<HoistPlan> Hoister::planFor(unsigned Position) const {
+  const MachineInstr &Model = *Heads.front()[Position];
+  SmallVector<unsigned, 2> Positions{Position};
+  for (const Instrs &Head : drop_begin(Heads)) {
+    auto *Twin = find_if(Head, [&](const MachineInstr *MI) {
+      return MI->getOpcode() == Model.getOpcode() && areTwins(Model, *MI);
+    });
+    if (Twin == Head.end())
+      return std::nullopt;
+    Positions.push_back(Twin - Head.begin());
+  }
+
+  HoistPlan Plan{{}, Ending, F.Graph[B].Out.How != Exit::Branch};
+  for (auto [Head, At] : zip(Heads, Positions)) {
+    MachineInstr &MI = *Head[At];
+    // Legality: every copy must be free to move, not just the one that stays.
+    if (!F.Moves.isMovable(MI))
+      return std::nullopt;
+    Plan.ByDependence |= At != 0 || (MI.mayLoadOrStore() &&
+                                     !MI.isDereferenceableInvariantLoad());
+    Plan.Copies.push_back(&MI);
+  }
+  if (Plan.ByDependence && !Bold)
+    return std::nullopt;
+  if (mayRise(Positions, Plan.Passed))
+    return Plan;
+
+  // Between the comparison and the branch it keeps the two from fusing.
+  Plan.Passed = Plan.Passed.take_back(Branches);
+  Plan.ByDependence = true;
+  if (Bold && Branches != Ending.size() &&
+      (F.Graph[B].ForSize || Model.isMetaInstruction() ||
+       Ending.size() > Branches + 1 || F.Graph[B].Frequency <= 1) &&
+      mayRise(Positions, Plan.Passed))
+    return Plan;
+  F.Gate.missed(Rule::Hoist, Model,
+                "it depends on an instruction it would cross");
+  return std::nullopt;
+}
+
+void Hoister::apply(const HoistPlan &Plan) {
+  MachineInstr &Kept = *Plan.Copies.front();
+  Block::iterator At = Plan.Passed.front();
+  for (MachineInstr *Copy : drop_begin(Plan.Copies))
+    absorbTwin(Kept, *Copy);
+
+  auto Cross = [&](Block::iterator From, Block::iterator To) {
+    for (MachineInstr &Crossed : make_range(From, To)) {
+      if (Crossed.isDebugInstr())
+        F.Moves.forgetLocationWrittenBy(Crossed, Kept);
+      else
+        F.Moves.clearKillsReadBy(Kept, Crossed);
+    }
+  };
+  Cross(At, B.end());
+  for (MachineInstr *Copy : Plan.Copies)
+    Cross(Copy->getParent()->begin(), Copy);
+
+  B.splice(At, Kept.getParent(), Kept);
+  for (MachineInstr *Copy : drop_begin(Plan.Copies))
+    Copy->eraseFromParent();
+}
+
+bool Hoister::run() {
+  if (!mayHoistInto())
+    return false;
+  Heads.resize(B.succ_size());
+  bool Changed = false;
+  for (;;) {
+    bool AllHaveHeads =
+        all_of(zip(B.successors(), Heads), [&](auto ArmAndHead) {
+          auto &[Arm, Head] = ArmAndHead;
+          readHead(*Arm, Head);
+          return !Head.empty();
+        });
+    if (!AllHaveHeads)
+      break;
+    readEnding();
+    std::optional<HoistPlan> Plan;
+    for (unsigned Position = 0; !Plan && Position != Heads.front().size();
+         ++Position)
+      Plan = planFor(Position);
+    if (!Plan || !F.Gate.admit(Plan->ByDependence ? Rule::HoistByDependence
+                                                  : Rule::Hoist,
+                               *Plan->Copies.front()))
+      break;
+    apply(*Plan);
+    Changed = true;
+  }
+  if (!Changed)
+    return false;
+  F.Graph.touch(B);
+  for (Block *Arm : B.successors()) {
+    F.Graph.updateLiveIns(*Arm);
+    F.Graph.touch(*Arm);
+  }
+  return true;
+}
+
+bool hoistCommonCode(Folder &F) {
+  if (!F.Gate.enabled(Rule::Hoist))
+    return false;
+  bool Changed = false;
+  F.Graph.forEachBlock([&](Block &B) {
+    if (B.succ_size() > 1)
+      Changed |= Hoister(F, B).run();
+  });
+  return Changed;
+}
+
+} // namespace refold

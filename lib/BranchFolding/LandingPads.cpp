@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Lets calls share one of several identical landing pads.
+//
+//   p: X; jmp cleanup           p: X; jmp cleanup     the call-site table sends
+//   q: X; jmp cleanup     =>                          q's calls to p too
+
+#include "BranchFolding/Folder.h"
+#include "BranchFolding/Twins.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// How many different pads that share a hash are told apart.
+static constexpr unsigned MaxPadsPerHash = 4;
+
+namespace {
+
+struct Pad {
+  LandingPadInfo *Info;
+  /// What follows the pad's label, without the branches.
+  SmallVector<MachineInstr *, 4> Body;
+
+  Block &block() const { return *Info->LandingPadBlock; }
+};
+
+} // namespace
+
+/// Other schemes number their pads, or make functions of them.
+static bool hasCallSiteTable(const MachineFunction &MF) {
+  ExceptionHandling Scheme =
+      MF.getTarget().getMCAsmInfo()->getExceptionHandlingType();
+  return !MF.hasEHScopes() && !MF.hasAnyCallSiteLandingPad() &&
+         Scheme != ExceptionHandling::SjLj && Scheme != ExceptionHandling::Wasm;
+}
+
+static std::optional<Pad> readPad(Folder &F, LandingPadInfo &Info) {
+  if (!Info.LandingPadLabel || Info.BeginLabels.empty())
+    return std::nullopt;
+  Block &B = *Info.LandingPadBlock;
+  const Node &N = F.Graph[B];
+  // Legality: the block has edges, or is named, in ways that do not move.
+  if (N.Out.How == Exit::Opaque || N.Irregular || B.hasAddressTaken())
+    return std::nullopt;
+  Pad Result{&Info, {}};
+  for (MachineInstr &MI : make_range(B.begin(), F.Graph.bodyEnd(B)))
+    if (!MI.isDebugInstr() &&
+        !(MI.isEHLabel() &&
+          MI.getOperand(0).getMCSymbol() == Info.LandingPadLabel))
+      Result.Body.push_back(&MI);
+  return Result;
+}
+
+static uint64_t hashPad(const Folder &F, const Pad &P) {
+  hash_code Hash =
+      hash_combine_range(P.Info->TypeIds.begin(), P.Info->TypeIds.end());
+  const Exit &E = F.Graph[P.block()].Out;
+  for (const MachineInstr *MI : P.Body)
+    if (!MI->isCFIInstruction())
+      Hash = hash_combine(Hash, twinHash(*MI));
+  return uint64_t(
+             hash_combine(Hash, uintptr_t(E.Taken) ^ uintptr_t(E.Other))) >>
+         1;
+}
+
+static bool doSame(const Folder &F, const Pad &A, const Pad &B) {
+  // Legality: the two catch different types.
+  if (A.Info->TypeIds != B.Info->TypeIds)
+    return false;
+  const Exit &X = F.Graph[A.block()].Out, &Y = F.Graph[B.block()].Out;
+  // Legality: they go on differently.
+  if (X.How != Y.How || X.Taken != Y.Taken || X.Other != Y.Other ||
+      F.Graph.polarity(X, Y) != true)
+    return false;
+  return std::equal(A.Body.begin(), A.Body.end(), B.Body.begin(), B.Body.end(),
+                    [](MachineInstr *I, MachineInstr *J) {
+                      if (I->isCFIInstruction() && J->isCFIInstruction())
+                        return sameDirectives(I, J);
+                      // An unwind edge has no room for a missing definition.
+                      return areTwins(*I, *J) && !differInUndef(*I, *J);
+                    });
+}
+
+static void share(Folder &F, Pad &Kept, Pad &Dropped) {
+  for (auto [Mine, Theirs] : zip(Kept.Body, Dropped.Body))
+    if (!Mine->isCFIInstruction())
+      absorbTwin(*Mine, *Theirs);
+  Block &To = Kept.block(), &From = Dropped.block();
+  // A list may hold more than is read, and not every call site has the excess.
+  for (auto LiveIn = To.livein_begin();
+       F.Graph.tracksLiveness() && LiveIn != To.livein_end();)
+    LiveIn = any_of(From.liveins(),
+                    [&](const auto &Theirs) {
+                      return F.TRI.regsOverlap(Theirs.PhysReg, LiveIn->PhysReg);
+                    })
+                 ? std::next(LiveIn)
+                 : To.removeLiveIn(LiveIn);
+  F.Graph[To].Frequency += F.Graph[From].Frequency;
+  for (Block *Caller : to_vector<8>(From.predecessors()))
+    F.Graph.redirect(*Caller, From, To);
+  F.Graph.remove(From);
+
+  Kept.Info->BeginLabels.append(Dropped.Info->BeginLabels);
+  Kept.Info->EndLabels.append(Dropped.Info->EndLabels);
+}
+
+bool shareLandingPads(Folder &F) {
+  auto &Records =
+      const_cast<std::vector<LandingPadInfo> &>(F.MF.getLandingPads());
+  if (Records.size() < 2 || !F.Gate.enabled(Rule::SharePads) ||
+      !hasCallSiteTable(F.MF))
+    return false;
+
+  // A pad that an earlier pass erased leaves its record behind.
+  SmallPtrSet<const Block *, 16> Present;
+  bool AnyChanged = false;
+  F.Graph.forEachBlock([&](Block &B) {
+    if (B.isEHPad()) {
+      Present.insert(&B);
+      AnyChanged |= F.Graph.changedLately(B);
+    }
+  });
+  if (!AnyChanged)
+    return false;
+
+  SmallPtrSet<const MCSymbol *, 16> DroppedLabels;
+  DenseMap<uint64_t, SmallVector<Pad, 1>> Seen;
+  for (LandingPadInfo &Info : Records) {
+    std::optional<Pad> P =
+        Present.count(Info.LandingPadBlock) ? readPad(F, Info) : std::nullopt;
+    if (!P)
+      continue;
+    SmallVector<Pad, 1> &Alike = Seen[hashPad(F, *P)];
+    Pad *Twin =
+        find_if(Alike, [&](const Pad &Other) { return doSame(F, Other, *P); });
+    if (Twin != Alike.end() && F.Gate.admit(Rule::SharePads, P->block())) {
+      share(F, *Twin, *P);
+      DroppedLabels.insert(Info.LandingPadLabel);
+    } else if (Alike.size() < MaxPadsPerHash) {
+      Alike.push_back(std::move(*P));
+    }
+  }
+  erase_if(Records, [&](const LandingPadInfo &Info) {
+    return DroppedLabels.count(Info.LandingPadLabel);
+  });
+  return !DroppedLabels.empty();
+}
+
+} // namespace refold

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Reorders blocks so that jumps become fall-throughs.
+//
+//   a: jmp c            a:
+//   b: ret        =>    c: jmp b, now a fall-through
+//   c: jmp b            b: ret
+//
+// Blocks that fall into each other form a run. Runs are only ever cut once and
+// then linked end to start, so the work is linear and cannot cycle.
+
+#include "BranchFolding/Folder.h"
+
+using namespace llvm;
+
+namespace refold {
+namespace {
+
+class Runs {
+public:
+  explicit Runs(Folder &F);
+  void cutBeforeExits();
+  void linkJumps();
+  void apply();
+
+private:
+  struct Links {
+    Block *Before = nullptr;
+    Block *After = nullptr;
+    /// The run's other end, valid in its first and last blocks.
+    Block *FarEnd = nullptr;
+  };
+  Links &of(const Block &B) { return All[B.getNumber()]; }
+  bool isExit(const Block &B) const {
+    return F.Graph[B].Out.How == Exit::Leave;
+  }
+  bool tryLink(Block &From, Block &To);
+  void findEnds();
+
+  Folder &F;
+  SmallVector<Block *, 32> Order;
+  std::vector<Links> All;
+  bool Changed = false;
+};
+
+} // namespace
+
+Runs::Runs(Folder &F) : F(F), All(F.MF.getNumBlockIDs()) {
+  for (Block *B = &F.MF.front(); B; B = F.Graph.next(*B)) {
+    Order.push_back(B);
+    if (Block *Before = F.Graph.fallingInto(*B)) {
+      of(*B).Before = Before;
+      of(*Before).After = B;
+    }
+  }
+}
+
+static bool endsInCall(const Block &B) {
+  auto Last = B.getLastNonDebugInstr();
+  return Last != B.end() && Last->isCall();
+}
+
+/// An exit between a branch and its other target is usually the rare way out.
+void Runs::cutBeforeExits() {
+  for (Block *B : Order) {
+    const Exit &E = F.Graph[*B].Out;
+    Block *Between = of(*B).After;
+    if (E.How != Exit::Branch || !Between || !isExit(*Between))
+      continue;
+    Block *Beyond = F.Graph.next(*Between);
+    if (!E.leadsTo(Beyond) || (E.Taken == Beyond && !F.Graph.reversed(E)))
+      continue;
+    if (isExit(*Beyond) && (!endsInCall(*Between) || endsInCall(*Beyond)))
+      continue;
+    if (!F.Gate.admit(Rule::FallThrough, *B))
+      continue;
+    of(*Between).Before = nullptr;
+    of(*B).After = Beyond;
+    of(*Beyond).Before = B;
+    Changed = true;
+  }
+}
+
+void Runs::findEnds() {
+  for (Block *First : Order) {
+    if (of(*First).Before)
+      continue;
+    Block *Last = First;
+    while (of(*Last).After)
+      Last = of(*Last).After;
+    of(*First).FarEnd = Last;
+    of(*Last).FarEnd = First;
+  }
+}
+
+bool Runs::tryLink(Block &From, Block &To) {
+  if (of(To).Before || of(From).FarEnd == &To)
+    return false;
+  // Legality: nothing falls into these.
+  if (To.isEntryBlock() || To.isEHPad() ||
+      F.Graph[From].Scope != F.Graph[To].Scope)
+    return false;
+  // Its padding would be executed.
+  if (To.getAlignment() > 1 && F.afterPlacement())
+    return false;
+  if (!F.Gate.admit(Rule::FallThrough, From))
+    return false;
+  Block *First = of(From).FarEnd, *Last = of(To).FarEnd;
+  of(From).After = &To;
+  of(To).Before = &From;
+  of(*First).FarEnd = Last;
+  of(*Last).FarEnd = First;
+  return Changed = true;
+}
+
+void Runs::linkJumps() {
+  findEnds();
+  SmallVector<Block *, 32> Jumpers(make_filter_range(Order, [&](Block *B) {
+    return !of(*B).After && F.Graph[*B].Out.isAnalysed();
+  }));
+  if (F.afterPlacement())
+    sort(Jumpers, [&](Block *A, Block *B) {
+      return std::make_pair(-F.Graph[*A].Frequency, A->getNumber()) <
+             std::make_pair(-F.Graph[*B].Frequency, B->getNumber());
+    });
+  for (Block *B : Jumpers) {
+    const Exit &E = F.Graph[*B].Out;
+    if (E.How == Exit::Goto)
+      tryLink(*B, *E.Taken);
+    else if (!tryLink(*B, *E.Other) && F.Graph.reversed(E))
+      tryLink(*B, *E.Taken);
+  }
+}
+
+void Runs::apply() {
+  SmallVector<Block *, 32> Starts(
+      make_filter_range(Order, [&](Block *B) { return !of(*B).Before; }));
+  if (!F.afterPlacement()) {
+    auto Stays = [&](Block *B) {
+      return !isExit(*B) || B->isEHPad() || B->isEntryBlock();
+    };
+    if (!std::is_partitioned(Starts.begin(), Starts.end(), Stays) &&
+        F.Gate.admit(Rule::FallThrough, F.MF.front())) {
+      auto Exits = to_vector<8>(make_filter_range(Starts, std::not_fn(Stays)));
+      erase_if(Starts, std::not_fn(Stays));
+      Starts.append(Exits);
+      Changed = true;
+    }
+  }
+  if (!Changed)
+    return;
+  Block *Previous = nullptr;
+  for (Block *Start : Starts)
+    for (Block *B = Start; B; Previous = B, B = of(*B).After)
+      if (Previous && Previous->getNextNode() != B)
+        B->moveAfter(Previous);
+}
+
+void arrangeFallThroughs(Folder &F) {
+  if (!F.Gate.enabled(Rule::FallThrough))
+    return;
+  Runs Layout(F);
+  if (!F.afterPlacement())
+    Layout.cutBeforeExits();
+  Layout.linkJumps();
+  Layout.apply();
+}
+
+} // namespace refold

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Removes conditional branches whose outcome is known or makes no difference.
+//
+//   a: cmp; ja out             a: cmp; ja out       the same test again
+//   b: ja out             =>   b:
+//
+//   a: test; je out            a: MEMBARRIER        a fence with no code
+//   b: MEMBARRIER         =>
+//
+//   a: cmp; je b               a: r = IMPLICIT_DEF  a block with no code
+//   b: r = IMPLICIT_DEF   =>      cmp; je out
+//      jmp out
+
+#include "BranchFolding/Folder.h"
+#include "llvm/CodeGen/LiveRegUnits.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// How many instructions are searched for a comparison or a clobber.
+static constexpr unsigned Window = 8;
+
+bool branchHasEffect(const Folder &F, Block &B) {
+  return any_of(B.terminators(), [&](const MachineInstr &Branch) {
+    return any_of(Branch.all_defs(), [&](const MachineOperand &Def) {
+      return Branch.readsRegister(Def.getReg(), &F.TRI);
+    });
+  });
+}
+
+static bool isDeadComputation(const Folder &F, const MachineInstr &MI,
+                              const LiveRegUnits &Live) {
+  // Legality: it does more than produce values.
+  if (!F.Moves.isMovable(MI) || MI.mayStore())
+    return false;
+  const MachineRegisterInfo &MRI = F.MF.getRegInfo();
+  return !MI.all_defs().empty() &&
+         all_of(MI.all_defs(), [&](const MachineOperand &Def) {
+           Register Reg = Def.getReg();
+           // Legality (true): something reads the result.
+           return Reg.isPhysical() &&
+                  (F.TRI.isConstantPhysReg(Reg) ||
+                   (!MRI.isReserved(Reg) && Live.available(Reg)));
+         });
+}
+
+static void deleteDeadCompare(Folder &F, Block &B) {
+  LiveRegUnits Live(F.TRI);
+  Live.addLiveOuts(B);
+  SmallVector<MachineInstr *, 8> DebugAfter;
+  unsigned Seen = 0;
+  for (MachineInstr &MI : make_early_inc_range(reverse(B))) {
+    if (dependsOnDebugInfo(MI)) {
+      DebugAfter.push_back(&MI);
+      continue;
+    }
+    if (++Seen > Window)
+      break;
+    if (!isDeadComputation(F, MI, Live) ||
+        !F.Gate.admit(Rule::DeadCompare, MI)) {
+      Live.stepBackward(MI);
+      continue;
+    }
+    for (MachineInstr *Debug : DebugAfter)
+      F.Moves.forgetLocationWrittenBy(*Debug, MI);
+    MI.eraseFromParent();
+  }
+}
+
+void dropBranchAndCompare(Folder &F, Block &B, Block &To) {
+  F.Graph.dropCondition(B, To);
+  if (F.Graph.tracksLiveness() && F.Gate.enabled(Rule::DeadCompare))
+    deleteDeadCompare(F, B);
+  // The unwinder and the caller, not the code, decide an anchor's live-ins.
+  if (!FlowGraph::isAnchored(B))
+    F.Graph.updateLiveIns(B);
+}
+
+/// Whether \p B's body leaves alone what its branch tests.
+static bool keepsCondition(const Folder &F, Block &B) {
+  unsigned Seen = 0;
+  for (const MachineInstr &MI : make_range(B.begin(), B.getFirstTerminator())) {
+    if (dependsOnDebugInfo(MI))
+      continue;
+    if (++Seen > Window || F.Moves.isBarrier(MI))
+      return false;
+    for (const MachineInstr &Branch : B.terminators())
+      for (const MachineOperand &Use : Branch.all_uses())
+        // Legality: the second branch tests another value.
+        if (Use.getReg() && MI.modifiesRegister(Use.getReg(), &F.TRI))
+          return false;
+  }
+  return true;
+}
+
+/// Where \p B's branch goes when \p B is entered from \p From, if that is
+/// known.
+static Block *knownTarget(const Folder &F, Block &From, Block &B) {
+  const Node &First = F.Graph[From], &Second = F.Graph[B];
+  if (First.Out.How != Exit::Branch || First.Out.Taken == First.Out.Other ||
+      &From == &B || First.Irregular || Second.Irregular)
+    return nullptr;
+  std::optional<bool> Same = F.Graph.polarity(First.Out, Second.Out);
+  if (!Same || !keepsCondition(F, B))
+    return nullptr;
+  // Legality: the first branch changed what both test.
+  if (branchHasEffect(F, From))
+    return nullptr;
+  return (First.Out.Taken == &B) == *Same ? Second.Out.Taken : Second.Out.Other;
+}
+
+static bool removeRepeatedTest(Folder &F, Block &B) {
+  if (F.Graph[B].Out.How != Exit::Branch || FlowGraph::isAnchored(B) ||
+      !F.Gate.enabled(Rule::RepeatedTest))
+    return false;
+  if (B.pred_size() == 1) {
+    Block *To = knownTarget(F, **B.pred_begin(), B);
+    if (!To || !F.Gate.admit(Rule::RepeatedTest, B))
+      return false;
+    dropBranchAndCompare(F, B, *To);
+    return true;
+  }
+
+  // Legality: the other ways in need the branch, so the whole block is skipped.
+  if (!std::all_of(B.begin(), B.getFirstTerminator(), isAnnotation))
+    return false;
+  bool Changed = false;
+  for (Block *From : to_vector<8>(B.predecessors())) {
+    Block *To = knownTarget(F, *From, B);
+    // Stepping from one bare branch to the next could go round for ever.
+    if (!To ||
+        (F.Graph[*To].Out.How == Exit::Branch &&
+         std::all_of(To->begin(), To->getFirstTerminator(), isAnnotation)))
+      continue;
+    if (F.Gate.admit(Rule::RepeatedTest, B)) {
+      F.Graph.redirect(*From, B, *To);
+      F.Graph.touch(B);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
+/// \p B's instructions, if it is one arm of a branch and all of them are \p
+/// Kind.
+template <typename Fn>
+static SmallVector<MachineInstr *, 2> armHoldingOnly(const Folder &F, Block &B,
+                                                     Fn Kind) {
+  const Node &N = F.Graph[B];
+  if (N.Out.How != Exit::Goto || N.Irregular || N.Out.Taken == &B ||
+      FlowGraph::isAnchored(B))
+    return {};
+  SmallVector<MachineInstr *, 2> Body;
+  for (MachineInstr &MI : make_range(B.begin(), B.getFirstTerminator())) {
+    if (isAnnotation(MI))
+      continue;
+    if (!Kind(MI))
+      return {};
+    Body.push_back(&MI);
+  }
+  return Body;
+}
+
+static bool makeFenceUnconditional(Folder &F, Block &B) {
+  if (B.pred_size() != 1)
+    return false;
+  auto Fences = armHoldingOnly(F, B, [](const MachineInstr &MI) {
+    return MI.getOpcode() == TargetOpcode::MEMBARRIER;
+  });
+  Block &From = **B.pred_begin();
+  const Node &Guard = F.Graph[From];
+  if (Fences.empty() || Guard.Out.How != Exit::Branch || Guard.Irregular ||
+      !F.Gate.admit(Rule::BareFence, B))
+    return false;
+  // More ordering on the other arm is harmless, and costs no instruction.
+  for (MachineInstr *Fence : Fences)
+    From.splice(From.getFirstTerminator(), &B, Fence);
+  F.Graph.touch(B);
+  return true;
+}
+
+/// The registers that \p From must newly define if \p Placeholders go, or
+/// nothing if one of them is partly in use there.
+static std::optional<SmallVector<MCRegister, 2>>
+missingDefinitions(const Folder &F, Block &From,
+                   ArrayRef<MachineInstr *> Placeholders) {
+  LiveRegUnits Live(F.TRI);
+  Live.addLiveOuts(From);
+  LiveRegUnits Busy = Live;
+  for (const MachineInstr &Branch : From.terminators())
+    Busy.accumulate(Branch);
+  SmallVector<MCRegister, 2> Missing;
+  for (const MachineInstr *MI : Placeholders)
+    for (const MachineOperand &Def : MI->all_defs()) {
+      MCRegister Reg = Def.getReg().asMCReg();
+      if (Busy.available(Reg))
+        Missing.push_back(Reg);
+      // Legality: a placeholder would hide a real value, yet a part lacks one.
+      else if (none_of(From.successors(),
+                       [&](Block *To) { return To->isLiveIn(Reg); }))
+        return std::nullopt;
+    }
+  return Missing;
+}
+
+static bool liftPlaceholders(Folder &F, Block &B) {
+  auto Placeholders = armHoldingOnly(F, B, [](const MachineInstr &MI) {
+    return MI.isImplicitDef() && MI.all_uses().empty() &&
+           MI.getOperand(0).getReg().isPhysical();
+  });
+  if (Placeholders.empty() || !F.Graph.tracksLiveness() || B.pred_empty())
+    return false;
+  SmallVector<SmallVector<MCRegister, 2>, 4> Missing;
+  for (Block *From : B.predecessors()) {
+    constexpr unsigned WideSwitch = 64;
+    if (From->succ_size() > WideSwitch || From->hasEHPadSuccessor() ||
+        From->mayHaveInlineAsmBr())
+      return false;
+    auto Registers = missingDefinitions(F, *From, Placeholders);
+    if (!Registers)
+      return false;
+    Missing.push_back(*Registers);
+  }
+  if (!F.Gate.admit(Rule::PlaceholderBlock, B))
+    return false;
+
+  for (auto [From, Registers] : zip(B.predecessors(), Missing))
+    for (MCRegister Reg : Registers)
+      BuildMI(*From, From->getFirstTerminator(), DebugLoc(),
+              F.TII.get(TargetOpcode::IMPLICIT_DEF), Reg);
+  for (MachineInstr *MI : Placeholders)
+    MI->eraseFromParent();
+  F.Graph.updateLiveIns(B);
+  F.Graph.touch(B);
+  return true;
+}
+
+bool removeNeedlessBranch(Folder &F, Block &B) {
+  return removeRepeatedTest(F, B) || makeFenceUnconditional(F, B) ||
+         liftPlaceholders(F, B);
+}
+
+} // namespace refold

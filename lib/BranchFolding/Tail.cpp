@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "BranchFolding/Tail.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// How far above the tail an instruction is looked for.
+static constexpr unsigned Window = 8;
+
+static MachineInstr *realInstrBefore(Block &B, Block::iterator At) {
+  while (At != B.begin())
+    if (!dependsOnDebugInfo(*--At))
+      return &*At;
+  return nullptr;
+}
+
+Tail::Tail(Block &B, Block::iterator BodyEnd)
+    : Owner(&B), BodyEnd(BodyEnd), Cursor(realInstrBefore(B, BodyEnd)) {}
+
+MachineInstr *Tail::above(MachineInstr *MI) const {
+  return realInstrBefore(*Owner, MI);
+}
+
+MachineInstr *Tail::next() const {
+  return Skipped.empty() ? Cursor : Skipped.front();
+}
+
+void Tail::nearby(const Motion &Moves,
+                  SmallVectorImpl<MachineInstr *> &Result) const {
+  Result.assign(Skipped.begin(), Skipped.end());
+  for (MachineInstr *MI = Cursor;
+       MI && Result.size() < Window && !Moves.isBarrier(*MI); MI = above(MI))
+    Result.push_back(MI);
+}
+
+bool Tail::canSink(const Motion &Moves, MachineInstr &MI) const {
+  SmallVector<MachineInstr *, Window> Crossed;
+  for (MachineInstr *Other : Skipped) {
+    if (Other == &MI)
+      break;
+    Crossed.push_back(Other);
+  }
+  if (Crossed.size() == Skipped.size())
+    for (MachineInstr *Other = Cursor; Other != &MI; Other = above(Other))
+      Crossed.push_back(Other);
+  if (Crossed.empty())
+    return true;
+  std::reverse(Crossed.begin(), Crossed.end());
+  // Legality (true): it depends on an instruction that stays in the head.
+  return Moves.isMovable(MI) && Moves.maySinkBelow(MI, Crossed);
+}
+
+void Tail::take(MachineInstr &MI) {
+  if (auto *Found = find(Skipped, &MI); Found != Skipped.end()) {
+    Skipped.erase(Found);
+  } else {
+    InOrder += &MI == Cursor && InOrder == Taken.size();
+    for (; Cursor != &MI; Cursor = above(Cursor))
+      Skipped.push_back(Cursor);
+    Cursor = above(Cursor);
+  }
+  Taken.push_back(&MI);
+}
+
+Block::iterator Tail::boundary(unsigned Length) const {
+  Length = std::min(Length, InOrder);
+  return Length ? Block::iterator(Taken[Length - 1]) : BodyEnd;
+}
+
+SmallVector<MachineInstr *, 4> Tail::directivesAhead() const {
+  if (!isInOrder(Taken.size()))
+    return {};
+  return refold::directivesAhead(*Owner, boundary(Taken.size()));
+}
+
+Block::iterator Tail::gather(const Motion &Moves, unsigned Length) {
+  Block::iterator Start = boundary(Length);
+  auto Directives = isInOrder(Length) ? leadingDirectives(*Owner, Start)
+                                      : refold::directivesAhead(*Owner, Start);
+  if (!Directives.empty())
+    Start = Directives.back();
+
+  for (MachineInstr *MI : taken(Length).drop_front(std::min(Length, InOrder))) {
+    for (MachineInstr &Crossed :
+         make_range(std::next(Block::iterator(MI)), Start)) {
+      if (Crossed.isDebugInstr())
+        Moves.forgetLocationWrittenBy(Crossed, *MI);
+      else
+        Moves.clearKillsReadBy(Crossed, *MI);
+    }
+    Owner->splice(Start, Owner, MI);
+    Start = MI;
+  }
+  return Start;
+}
+
+void Tail::moveTo(Block &B, unsigned Length, Block::iterator NewBodyEnd) {
+  Owner = &B;
+  BodyEnd = NewBodyEnd;
+  Taken.truncate(Length);
+  InOrder = Length;
+  Skipped.clear();
+  Cursor = nullptr;
+}
+
+} // namespace refold

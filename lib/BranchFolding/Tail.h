@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_TAIL_H
+#define REFOLD_BRANCHFOLDING_TAIL_H
+
+#include "BranchFolding/Folder.h"
+
+namespace refold {
+
+/// The end of one block, taken an instruction at a time from the bottom up.
+/// Taking changes no code: gather() does, once a merge is decided.
+class Tail {
+public:
+  Tail(Block &B, Block::iterator BodyEnd);
+
+  Block &block() const { return *Owner; }
+  /// The instructions taken, last first.
+  llvm::ArrayRef<llvm::MachineInstr *> taken(unsigned Length) const {
+    return llvm::ArrayRef(Taken).take_front(Length);
+  }
+  bool isWholeBlock(unsigned Length) const {
+    return Length == Taken.size() && !next();
+  }
+  bool isInOrder(unsigned Length) const { return Length <= InOrder; }
+
+  /// The last instruction not yet taken, if the tail may go on with it.
+  llvm::MachineInstr *next() const;
+  /// The instructions that might be taken next if they can sink, last first.
+  void nearby(const Motion &Moves,
+              llvm::SmallVectorImpl<llvm::MachineInstr *> &Result) const;
+  /// Whether \p MI, from nearby(), can sink below what is not taken.
+  bool canSink(const Motion &Moves, llvm::MachineInstr &MI) const;
+  void take(llvm::MachineInstr &MI);
+
+  /// The unwind directives that the next instruction taken would enclose.
+  llvm::SmallVector<llvm::MachineInstr *, 4> directivesAhead() const;
+  /// The instruction that a tail of \p Length has directly after the head.
+  Block::iterator boundary(unsigned Length) const;
+
+  /// Moves \p Length instructions together, and returns where they begin.
+  Block::iterator gather(const Motion &Moves, unsigned Length);
+  /// The gathered instructions are now the whole of \p B.
+  void moveTo(Block &B, unsigned Length, Block::iterator NewBodyEnd);
+
+  /// Set once the block jumps to another's copy.
+  bool Dropped = false;
+
+private:
+  llvm::MachineInstr *above(llvm::MachineInstr *MI) const;
+
+  Block *Owner;
+  Block::iterator BodyEnd;
+  llvm::SmallVector<llvm::MachineInstr *, 8> Taken;
+  /// Passed over, last first. They stay in the head unless taken later.
+  llvm::SmallVector<llvm::MachineInstr *, 4> Skipped;
+  /// The last instruction that is neither taken nor skipped.
+  llvm::MachineInstr *Cursor;
+  /// How many of Taken already end the block.
+  unsigned InOrder = 0;
+};
+
+/// One copy of a common tail stays, and the other blocks jump to it.
+struct MergePlan {
+  Tail *Kept;
+  llvm::SmallVector<Tail *, 4> Dropped;
+  unsigned Length;
+};
+
+/// Picks the copy to keep, and those of \p Tails that gain by jumping to it.
+std::optional<MergePlan> planMerge(Folder &F, llvm::ArrayRef<Tail *> Tails,
+                                   unsigned Length);
+void applyMerge(Folder &F, const MergePlan &Plan);
+
+} // namespace refold
+
+#endif

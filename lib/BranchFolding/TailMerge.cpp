@@ -1,0 +1,351 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Finds blocks that end alike.
+//
+//   a: A; X; Y; jmp s          a: A
+//   b: X; B; Y; jmp s    =>    t: X; Y; jmp s
+//                              b: B; jmp t
+//
+// Blocks with the same exit form a group. Walking up from their ends, a group
+// divides by hash wherever its blocks differ, as a trie of tails would. Merges
+// are tried on the way back, longest tails first. Each instruction is looked at
+// a bounded number of times, so a group may be of any size.
+
+#include "BranchFolding/Tail.h"
+#include "BranchFolding/Twins.h"
+#include "Support/StockOptions.h"
+#include "llvm/ADT/SmallBitVector.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// How many shorter tails are tried when a block cannot be cut at the longest.
+static constexpr unsigned MaxRetreat = 16;
+/// How far above a cut the rest of an epilogue is looked for.
+static constexpr unsigned EpilogueReach = 16;
+/// How many kinds of instruction that share a hash are told apart.
+static constexpr unsigned MaxKindsPerHash = 4;
+
+namespace {
+
+using Tails = SmallVector<Tail *, 4>;
+
+/// An instruction that a tail could go on with.
+struct Offer {
+  uint64_t Hash;
+  unsigned Member;
+  unsigned Rank; ///< 0 for the instruction that is already in place.
+  MachineInstr *MI;
+};
+
+class TailMerger {
+public:
+  explicit TailMerger(Folder &F) : F(F) {}
+  bool run();
+
+private:
+  void mergeGroup(ArrayRef<Block *> Group);
+  void explore(ArrayRef<Tail *> Members, unsigned Length);
+  bool mayContinue(const Tail &A, const MachineInstr &NextOfA, const Tail &B,
+                   const MachineInstr &NextOfB, unsigned Length) const;
+  bool extendAll(ArrayRef<Tail *> Members, unsigned Length) const;
+  SmallVector<Tails, 2> divide(ArrayRef<Tail *> Members, unsigned Length) const;
+  bool mayCut(const Tail &T, unsigned Length) const;
+  bool mayJoin(const Tail &A, const Tail &B, unsigned Length);
+  bool mergeAt(ArrayRef<Tail *> Members, unsigned Length);
+
+  Folder &F;
+  bool Changed = false;
+};
+
+} // namespace
+
+bool TailMerger::mayContinue(const Tail &A, const MachineInstr &NextOfA,
+                             const Tail &B, const MachineInstr &NextOfB,
+                             unsigned Length) const {
+  if (!areTwins(NextOfA, NextOfB))
+    return false;
+  // Legality: gathering would part it from its unwind directives.
+  if (!(A.isInOrder(Length) && B.isInOrder(Length)) &&
+      F.Moves.isBarrier(NextOfA) && !NextOfA.isCall())
+    return false;
+  // Legality (true): one path's unwind directives would be lost.
+  return sameDirectives(A.directivesAhead(), B.directivesAhead());
+}
+
+/// Takes the next instruction of every member, if they all agree.
+bool TailMerger::extendAll(ArrayRef<Tail *> Members, unsigned Length) const {
+  const Tail &First = *Members.front();
+  if (!First.next() || !all_of(Members.drop_front(), [&](const Tail *T) {
+        return T->next() &&
+               mayContinue(First, *First.next(), *T, *T->next(), Length);
+      }))
+    return false;
+  for (Tail *T : Members)
+    T->take(*T->next());
+  return true;
+}
+
+/// Sorts \p Members by the instruction they go on with, and takes it.
+SmallVector<Tails, 2> TailMerger::divide(ArrayRef<Tail *> Members,
+                                         unsigned Length) const {
+  SmallVector<Offer, 32> Offers;
+  SmallVector<MachineInstr *, 8> Nearby;
+  bool Reorder = F.Gate.enabled(Rule::SinkByDependence);
+  for (auto [Index, T] : enumerate(Members)) {
+    Nearby.clear();
+    if (Reorder)
+      T->nearby(F.Moves, Nearby);
+    if (Nearby.empty() && T->next())
+      Nearby.push_back(T->next());
+    for (auto [Rank, MI] : enumerate(Nearby))
+      Offers.push_back({twinHash(*MI), unsigned(Index), unsigned(Rank), MI});
+  }
+  sort(Offers, [](const Offer &A, const Offer &B) {
+    return std::tie(A.Hash, A.Member, A.Rank) <
+           std::tie(B.Hash, B.Member, B.Rank);
+  });
+
+  SmallVector<SmallVector<Offer, 4>, 4> Kinds;
+  for (Offer *First = Offers.begin(), *Last; First != Offers.end();
+       First = Last) {
+    Last = std::find_if(First, Offers.end(),
+                        [&](const Offer &O) { return O.Hash != First->Hash; });
+    if (First->Member == std::prev(Last)->Member)
+      continue;
+    size_t Known = Kinds.size();
+    for (const Offer &O : make_range(First, Last)) {
+      if (O.Rank && !Members[O.Member]->canSink(F.Moves, *O.MI))
+        continue;
+      auto *Kind =
+          std::find_if(Kinds.begin() + Known, Kinds.end(), [&](auto &K) {
+            return mayContinue(*Members[K[0].Member], *K[0].MI,
+                               *Members[O.Member], *O.MI, Length);
+          });
+      if (Kind != Kinds.end() && Kind->back().Member != O.Member)
+        Kind->push_back(O);
+      else if (Kind == Kinds.end() && Kinds.size() - Known < MaxKindsPerHash &&
+               areTwins(*O.MI, *O.MI))
+        Kinds.push_back({O});
+    }
+  }
+
+  // The widest agreement goes first, then the one that moves the least. Hashes
+  // hold addresses, so they must not decide.
+  auto Priority = [](ArrayRef<Offer> K) {
+    return std::make_tuple(-int(K.size()), K[0].Rank + K.back().Rank,
+                           K[0].Member, K[0].Rank);
+  };
+  erase_if(Kinds, [](const auto &K) { return K.size() < 2; });
+  sort(Kinds,
+       [&](const auto &A, const auto &B) { return Priority(A) < Priority(B); });
+  SmallVector<Tails, 2> Classes;
+  SmallBitVector Placed(Members.size());
+  for (auto &Kind : Kinds) {
+    erase_if(Kind, [&](const Offer &O) { return Placed[O.Member]; });
+    if (Kind.size() < 2)
+      continue;
+    Tails &Class = Classes.emplace_back();
+    for (const Offer &O : Kind) {
+      Placed.set(O.Member);
+      Members[O.Member]->take(*O.MI);
+      Class.push_back(Members[O.Member]);
+    }
+  }
+  return Classes;
+}
+
+static bool isEpilogue(const MachineInstr *MI) {
+  return MI->getFlag(MachineInstr::FrameDestroy);
+}
+
+bool TailMerger::mayCut(const Tail &T, unsigned Length) const {
+  Block &B = T.block();
+  Block::iterator At = T.boundary(Length);
+  // Legality: the target forbids it, as inside an IT block.
+  if (At != B.end() && !F.TII.isLegalToSplitMBBAt(B, At))
+    return false;
+
+  bool AfterEpilogueStart = false;
+  unsigned Seen = 0;
+  for (const MachineInstr &MI : reverse(make_range(B.begin(), At))) {
+    if (dependsOnDebugInfo(MI))
+      continue;
+    // Legality: the head would end twice.
+    if (MI.isTerminator())
+      return false;
+    AfterEpilogueStart |= isEpilogue(&MI);
+    if (++Seen == EpilogueReach)
+      break;
+  }
+  if (!AfterEpilogueStart)
+    return true;
+  // Legality: the pass that repairs unwind state after layout takes each
+  // epilogue to lie within one block.
+  if (F.MF.getTarget().Options.EnableCFIFixup &&
+      any_of(T.taken(Length), isEpilogue))
+    return false;
+  // Legality: Windows fixes an epilogue's form, and an x86 epilogue that ends
+  // in a return never says that the saved registers are back.
+  if (F.MF.hasWinCFI() || (F.MF.getTarget().getTargetTriple().isX86() &&
+                           !F.MF.getFrameInfo().getCalleeSavedInfo().empty()))
+    return false;
+  return true;
+}
+
+static SmallVector<MachineInstr *, 4> directivesLeading(const Tail &T,
+                                                        unsigned Length) {
+  if (!T.isInOrder(Length))
+    return {};
+  return leadingDirectives(T.block(), T.boundary(Length));
+}
+
+bool TailMerger::mayJoin(const Tail &A, const Tail &B, unsigned Length) {
+  // Legality: the kept copy's directives would run on both paths.
+  if (!sameDirectives(directivesLeading(A, Length),
+                      directivesLeading(B, Length)))
+    return false;
+  // Equal code that reaches one successor, or returns, began at equal depths.
+  if (!A.block().succ_empty() || A.block().isReturnBlock())
+    return true;
+  if (!F.Frames)
+    F.Frames.emplace(F.MF, F.Moves);
+  std::optional<FrameState> State = F.Frames->atEnd(A.block());
+  // Legality (true): one address has one stack depth in the unwind table.
+  return State && State == F.Frames->atEnd(B.block());
+}
+
+/// Returns whether every member could be cut at \p Length.
+bool TailMerger::mergeAt(ArrayRef<Tail *> Members, unsigned Length) {
+  bool AllCut = true;
+  SmallVector<Tails, 2> Joinable;
+  for (Tail *T : Members) {
+    if (T->Dropped)
+      continue;
+    if (!mayCut(*T, Length)) {
+      AllCut = false;
+      continue;
+    }
+    auto *Set = find_if(Joinable, [&](const Tails &Others) {
+      return mayJoin(*Others.front(), *T, Length);
+    });
+    if (Set != Joinable.end())
+      Set->push_back(T);
+    else if (Joinable.size() < MaxRetreat)
+      Joinable.push_back({T});
+  }
+  if (Joinable.size() > 1)
+    F.Gate.missed(Rule::MergeTails, Joinable.back().front()->block(),
+                  "the copies differ in stack depth or unwind state");
+
+  for (const Tails &Set : Joinable) {
+    std::optional<MergePlan> Plan =
+        Set.size() > 1 ? planMerge(F, Set, Length) : std::nullopt;
+    if (!Plan)
+      continue;
+    bool Reorders =
+        !Plan->Kept->isInOrder(Length) ||
+        any_of(Plan->Dropped, [&](Tail *T) { return !T->isInOrder(Length); });
+    if (F.Gate.admit(Reorders ? Rule::SinkByDependence : Rule::MergeTails,
+                     Plan->Kept->block())) {
+      applyMerge(F, *Plan);
+      Changed = true;
+    }
+  }
+  return AllCut;
+}
+
+/// All of \p Members agree on their last \p Agreed instructions.
+void TailMerger::explore(ArrayRef<Tail *> Members, unsigned Agreed) {
+  unsigned Length = Agreed;
+  SmallVector<Tails, 2> Classes;
+  for (;; ++Length) {
+    if (extendAll(Members, Length))
+      continue;
+    Classes = divide(Members, Length);
+    if (Classes.size() != 1 || Classes.front().size() != Members.size())
+      break;
+  }
+  for (const Tails &Class : Classes)
+    explore(Class, Length + 1);
+
+  // A conditional branch is worth sharing even with nothing ahead of it.
+  auto *Live = find_if(Members, [](const Tail *T) { return !T->Dropped; });
+  if (Live == Members.end())
+    return;
+  unsigned Shortest = std::max<unsigned>(
+      Agreed, F.Graph[(*Live)->block()].Out.How != Exit::Branch);
+  for (unsigned Tries = 0; Length >= Shortest && Tries != MaxRetreat; ++Tries)
+    if (mergeAt(Members, Length) || Length-- == 0)
+      break;
+}
+
+void TailMerger::mergeGroup(ArrayRef<Block *> Group) {
+  static const auto *Cap = stockOption<unsigned>("tail-merge-threshold");
+  if (Cap && Cap->getNumOccurrences())
+    Group = Group.take_front(*Cap);
+  if (Group.size() < 2 ||
+      none_of(Group, [&](Block *B) { return F.Graph.changedLately(*B); }))
+    return;
+  SmallVector<Tail, 4> Storage;
+  Storage.reserve(Group.size());
+  Tails Members;
+  for (Block *B : Group)
+    Members.push_back(&Storage.emplace_back(*B, F.Graph.bodyEnd(*B)));
+  explore(Members, 0);
+}
+
+static bool sameDecision(const FlowGraph &Graph, const Exit &A, const Exit &B) {
+  // Legality (true): the branches test different things.
+  return A.How != Exit::Branch || Graph.polarity(A, B) == (A.Taken == B.Taken);
+}
+
+bool TailMerger::run() {
+  using Key = std::tuple<int, int, int>;
+  SmallVector<std::pair<Key, int>, 64> Keyed;
+  F.Graph.forEachBlock([&](Block &B) {
+    const Node &N = F.Graph[B];
+    const Exit &E = N.Out;
+    // Legality: the tail's edges are not all known, or lead back into it.
+    if (E.How == Exit::Opaque || N.Irregular || E.leadsTo(&B))
+      return;
+    int Low = -1, High = -1;
+    if (E.How == Exit::Goto)
+      High = E.Taken->getNumber();
+    else if (E.How == Exit::Branch)
+      std::tie(Low, High) =
+          std::minmax({E.Taken->getNumber(), E.Other->getNumber()});
+    if (all_of(B.successors(), [](Block *To) { return To->pred_size() > 1; }))
+      Keyed.push_back({{High, Low, N.Scope}, B.getNumber()});
+  });
+  sort(Keyed);
+
+  SmallVector<SmallVector<Block *, 8>, 2> Groups;
+  for (auto *First = Keyed.begin(), *Last = First; First != Keyed.end();
+       First = Last) {
+    Groups.clear();
+    for (; Last != Keyed.end() && Last->first == First->first; ++Last) {
+      Block *B = F.MF.getBlockNumbered(Last->second);
+      auto *Group = find_if(Groups, [&](ArrayRef<Block *> G) {
+        return sameDecision(F.Graph, F.Graph[*G.front()].Out, F.Graph[*B].Out);
+      });
+      if (Group != Groups.end())
+        Group->push_back(B);
+      else if (Groups.size() < MaxRetreat)
+        Groups.push_back({B});
+    }
+    for (ArrayRef<Block *> Group : Groups)
+      mergeGroup(Group);
+  }
+  return Changed;
+}
+
+bool mergeTails(Folder &F) {
+  return F.Gate.enabled(Rule::MergeTails) && TailMerger(F).run();
+}
+
+} // namespace refold

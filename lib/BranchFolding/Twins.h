@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_TWINS_H
+#define REFOLD_BRANCHFOLDING_TWINS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/CodeGen/MachineBasicBlock.h"
+
+namespace refold {
+
+/// Equal for twins, and the same from run to run but for the addresses of
+/// symbols: use it to find candidates, never to order them.
+uint64_t twinHash(const llvm::MachineInstr &MI);
+
+/// Whether one instruction can do the work of both \p A and \p B.
+bool areTwins(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
+
+/// Whether one of two twins reads as `undef` a register that the other needs.
+bool differInUndef(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
+
+/// Weakens what \p Kept promises to what holds for \p Dropped too: flags,
+/// operand flags, memory operands and source location.
+void absorbTwin(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
+
+} // namespace refold
+
+#endif

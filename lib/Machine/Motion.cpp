@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Machine/Motion.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace refold {
+
+Motion::Motion(const MachineFunction &MF)
+    : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+      TRI(*MF.getSubtarget().getRegisterInfo()), MRI(MF.getRegInfo()),
+      StackPointer(MF.getSubtarget()
+                       .getTargetLowering()
+                       ->getStackPointerRegisterToSaveRestore()) {}
+
+bool Motion::writesStackPointer(const MachineInstr &MI) const {
+  return StackPointer && any_of(MI.all_defs(), [&](const MachineOperand &Def) {
+           return TRI.regsOverlap(Def.getReg(), StackPointer);
+         });
+}
+
+bool Motion::isBarrier(const MachineInstr &MI) const {
+  // Legality: the operands do not describe all that these do.
+  if (MI.isCall() || MI.hasUnmodeledSideEffects() || MI.isInlineAsm() ||
+      MI.isPosition() || MI.isTerminator() || MI.isBundle())
+    return true;
+  // Legality: unwind directives describe these, and memory below the stack
+  // pointer may be overwritten at any time.
+  if (MI.getFlag(MachineInstr::FrameSetup) ||
+      MI.getFlag(MachineInstr::FrameDestroy) || writesStackPointer(MI))
+    return true;
+  return TII.isPredicated(MI) ||
+         any_of(MI.operands(),
+                [](const MachineOperand &MO) { return MO.isRegMask(); });
+}
+
+bool Motion::isMovable(const MachineInstr &MI) const {
+  // Legality: these are observable, in their order and on their path.
+  if (MI.hasOrderedMemoryRef() || MI.mayRaiseFPException() || MI.isConvergent())
+    return false;
+  return !isBarrier(MI) && !MI.isNotDuplicable() &&
+         (!MI.isMetaInstruction() || MI.isKill() || MI.isImplicitDef()) &&
+         TII.isSafeToMove(MI, MI.getParent(), MF);
+}
+
+static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other) {
+  if (!MI.mayLoadOrStore() || MI.isDereferenceableInvariantLoad())
+    return false;
+  // Legality: a trap handler may look at memory.
+  if (MI.mayStore() && Other.mayRaiseFPException())
+    return true;
+  if (!Other.mayLoadOrStore())
+    return false;
+  // Legality: acquire and release accesses order their neighbours too.
+  if (Other.hasOrderedMemoryRef())
+    return true;
+  return MI.mayAlias(static_cast<AAResults *>(nullptr), Other,
+                     /*UseTBAA=*/false);
+}
+
+bool Motion::mayCross(const MachineInstr &MI, Crossed Others,
+                      Direction Way) const {
+  for (const MachineOperand &Mine : MI.operands()) {
+    if (!Mine.isReg() || !Mine.getReg())
+      continue;
+    Register Reg = Mine.getReg();
+    if (Reg.isPhysical() && TRI.isConstantPhysReg(Reg))
+      continue;
+    // Reserved registers have no liveness, so their dead flags mean nothing.
+    bool Scratch = Mine.isDef() && Mine.isDead() && Reg.isPhysical() &&
+                   !MRI.isReserved(Reg);
+
+    for (const MachineInstr *Other : Others) {
+      bool Overwritten = false;
+      for (const MachineOperand &Theirs : Other->operands()) {
+        if (!Theirs.isReg() || !Theirs.getReg() ||
+            (Mine.isUse() && Theirs.isUse()) ||
+            !TRI.regsOverlap(Reg, Theirs.getReg()))
+          continue;
+        // Legality: one of the two would read another value.
+        if (Mine.isUse() || Theirs.isUse())
+          return false;
+        // Legality: the wrong write would be the last one.
+        if (!Scratch || (Way == Direction::Down && !Theirs.isDead()))
+          return false;
+        Overwritten |= Theirs.getReg() == Reg;
+      }
+      // Later readers see that write, whatever rose above it.
+      if (Overwritten && Way == Direction::Up)
+        break;
+    }
+  }
+  // Legality (true): a load or store would see or leave other memory.
+  return none_of(Others, [&](const MachineInstr *Other) {
+    return memoryConflicts(MI, *Other);
+  });
+}
+
+bool Motion::mayRiseAbove(const MachineInstr &MI, Crossed Others) const {
+  return mayCross(MI, Others, Direction::Up);
+}
+
+bool Motion::maySinkBelow(const MachineInstr &MI, Crossed Others) const {
+  return mayCross(MI, Others, Direction::Down);
+}
+
+void Motion::clearKillsReadBy(MachineInstr &Earlier,
+                              const MachineInstr &Later) const {
+  for (MachineOperand &Use : Earlier.all_uses())
+    if (Use.isKill() && Later.readsRegister(Use.getReg(), &TRI))
+      Use.setIsKill(false);
+}
+
+void Motion::forgetLocationWrittenBy(MachineInstr &Debug,
+                                     const MachineInstr &MI) const {
+  if (Debug.isDebugValue() &&
+      any_of(Debug.debug_operands(), [&](const MachineOperand &MO) {
+        return MO.isReg() && MO.getReg() &&
+               MI.modifiesRegister(MO.getReg(), &TRI);
+      }))
+    Debug.setDebugValueUndef();
+}
+
+} // namespace refold

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_MACHINE_MOTION_H
+#define REFOLD_MACHINE_MOTION_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/CodeGen/Register.h"
+
+namespace llvm {
+class MachineFunction;
+class MachineInstr;
+class TargetInstrInfo;
+class TargetRegisterInfo;
+class MachineRegisterInfo;
+} // namespace llvm
+
+namespace refold {
+
+/// Answers "may this instruction cross those?" once the frame is laid out.
+/// Crossed instructions are listed in program order, without debug
+/// instructions and unwind directives, which never change an answer.
+class Motion {
+public:
+  using Crossed = llvm::ArrayRef<llvm::MachineInstr *>;
+
+  explicit Motion(const llvm::MachineFunction &MF);
+
+  bool writesStackPointer(const llvm::MachineInstr &MI) const;
+
+  /// Whether nothing may cross \p MI.
+  bool isBarrier(const llvm::MachineInstr &MI) const;
+  bool isMovable(const llvm::MachineInstr &MI) const;
+
+  /// \p MI is movable, and \p Others holds no barrier but branches.
+  bool mayRiseAbove(const llvm::MachineInstr &MI, Crossed Others) const;
+  bool maySinkBelow(const llvm::MachineInstr &MI, Crossed Others) const;
+
+  /// Clears \p Earlier's kills of registers that \p Later reads.
+  void clearKillsReadBy(llvm::MachineInstr &Earlier,
+                        const llvm::MachineInstr &Later) const;
+
+  /// Makes \p Debug say "unavailable" if it names a register \p MI writes.
+  void forgetLocationWrittenBy(llvm::MachineInstr &Debug,
+                               const llvm::MachineInstr &MI) const;
+
+private:
+  enum class Direction { Up, Down };
+  bool mayCross(const llvm::MachineInstr &MI, Crossed Others,
+                Direction Way) const;
+
+  const llvm::MachineFunction &MF;
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+  const llvm::MachineRegisterInfo &MRI;
+  llvm::Register StackPointer;
+};
+
+} // namespace refold
+
+#endif
