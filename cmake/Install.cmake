@@ -26,6 +26,18 @@ install(FILES cmake/RefoldConfig.cmake cmake/linker.sh.in
   DESTINATION ${home}/cmake)
 install(PROGRAMS cmake/compile-launcher.sh DESTINATION ${home}/cmake)
 
+function(install_command command arguments)
+  configure_file(cmake/command.sh.in package/${command} @ONLY)
+  install(PROGRAMS utils/${command} DESTINATION ${home}/utils)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/package/${command}
+    DESTINATION bin RENAME ${command}-${LLVM_VERSION_MAJOR})
+endfunction()
+install_command(refold-bisect "")
+install_command(refold-compare
+  "--plugin \"$home/Refold.so\" --llvm-bin \"${LLVM_TOOLS_BINARY_DIR}\"")
+install(DIRECTORY utils/refoldtools DESTINATION ${home}/utils
+  REGEX "/refoldtools/(.*/)?(bench|fuzz|__pycache__)$" EXCLUDE)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ${package})
 set(CPACK_PACKAGE_CONTACT "The Refold project")
