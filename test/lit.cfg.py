@@ -22,7 +22,9 @@ config.suffixes = [".ll", ".mir", ".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = tests
 config.test_exec_root = os.path.join(config.refold_build, "test")
-config.environment["PATH"] = os.pathsep.join([config.llvm_tools, os.environ["PATH"]])
+# conda-forge keeps FileCheck and its kin in libexec.
+test_tools = os.path.join(os.path.dirname(config.llvm_tools), "libexec", "llvm")
+config.environment["PATH"] = os.pathsep.join([config.llvm_tools, test_tools, os.environ["PATH"]])
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.available_features.add(f"llvm-{config.llvm_major}")
 
@@ -33,6 +35,9 @@ config.substitutions += [
     ("%stock_llc", "llc"),
     ("%plugin", plugin),
     ("%build", shlex.quote(config.refold_build)),
+    ("%source", shlex.quote(root)),
+    ("%llvm_dir", shlex.quote(config.llvm_dir)),
+    ("%llvm_major", str(config.llvm_major)),
     ("%utils", shlex.quote(os.path.join(root, "utils"))),
     ("%python", shlex.quote(sys.executable)),
 ]
