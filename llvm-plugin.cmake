@@ -20,11 +20,11 @@ function(refold_enable target)
     message(FATAL_ERROR "refold_enable: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   _refold_check_compilers(compiler)
-  _refold_depend_on_plugin(${target} plugin)
+  _refold_depend_on_plugin(${target} plugin witness)
 
   # ccache looks at the file behind -fplugin, but not at that behind
   # -fpass-plugin. The depfile entry recompiles when the plugin changes.
-  set(flags "-fplugin=${plugin}" "SHELL:-Xclang \"-fdepfile-entry=${plugin}\"")
+  set(flags "-fplugin=${plugin}" "SHELL:-Xclang \"-fdepfile-entry=${witness}\"")
   list(TRANSFORM arg_OPTIONS PREPEND "-mllvm=" OUTPUT_VARIABLE option_flags)
   list(APPEND flags ${option_flags})
   if(arg_NO_LTO)
@@ -54,23 +54,30 @@ function(_refold_check_compilers out_compiler)
   endforeach()
 endfunction()
 
-# Has the plugin built before <target> if need be, and returns its path.
-function(_refold_depend_on_plugin target out_plugin)
+# Has the plugin built before <target> if need be, and returns its path and
+# that of a file which changes with it.
+function(_refold_depend_on_plugin target out_plugin out_witness)
   get_target_property(installed Refold::Plugin IMPORTED)
   if(installed)
     get_target_property(plugin Refold::Plugin LOCATION)
+    set(witness "${plugin}")
   elseif(CMAKE_CROSSCOMPILING)
     message(FATAL_ERROR "refold_enable: a cross build would compile the plugin for the wrong "
       "machine. Install Refold and use find_package(Refold).")
   else()
     get_target_property(plugin Refold::Plugin REFOLD_FILE)
-    # Ninja waits for a custom target before compiling, but not for a library.
+    # Ninja waits for a custom command before compiling, and knows its output by
+    # the absolute path that a depfile gives. Neither holds for a library.
+    set(witness "${CMAKE_BINARY_DIR}/refold-plugin.stamp")
     if(NOT TARGET refold-plugin-built)
-      add_custom_target(refold-plugin-built DEPENDS Refold)
+      add_custom_command(OUTPUT "${witness}" DEPENDS Refold VERBATIM
+        COMMAND "${CMAKE_COMMAND}" -E touch "${witness}")
+      add_custom_target(refold-plugin-built DEPENDS "${witness}")
     endif()
     add_dependencies(${target} refold-plugin-built)
   endif()
   set(${out_plugin} "${plugin}" PARENT_SCOPE)
+  set(${out_witness} "${witness}" PARENT_SCOPE)
 endfunction()
 
 function(_refold_add_compile_launcher target)

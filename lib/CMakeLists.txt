@@ -27,12 +27,17 @@ set_target_properties(RefoldStatic PROPERTIES
   EXPORT_NAME Static
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# The host's options and registries point into the plugin until it ends. Lazy
+# binding keeps loading cheap, and lets Entry.cpp name a host of another version.
+set(module_options LINKER:-z,nodelete,-z,lazy,-Bsymbolic-functions)
+
 if(REFOLD_IN_LLVM_TREE)
   # Makes LLVM_REFOLD_LINK_INTO_TOOLS choose between a module and a library.
   set(LLVM_LINK_COMPONENTS Analysis CodeGen Core MC Passes Support Target TargetParser
     TransformUtils)
   add_llvm_pass_plugin(Refold Plugin/Entry.cpp PARTIAL_SOURCES_INTENDED)
   target_sources(Refold PRIVATE $<TARGET_OBJECTS:RefoldObjects>)
+  target_link_options(Refold PRIVATE ${module_options})
   # For the headers that LLVM generates.
   add_dependencies(RefoldObjects LLVMCodeGen)
   foreach(entry Refold obj.Refold)
@@ -52,9 +57,7 @@ endif()
 add_library(Refold MODULE Plugin/Entry.cpp)
 add_library(Refold::Plugin ALIAS Refold)
 target_link_libraries(Refold PRIVATE RefoldObjects)
-# The host's options and registries point into the plugin until it ends. Lazy
-# binding keeps loading cheap, and lets Entry.cpp name a host of another version.
-target_link_options(Refold PRIVATE LINKER:-z,nodelete,-z,lazy,-Bsymbolic-functions)
+target_link_options(Refold PRIVATE ${module_options})
 set_target_properties(Refold PROPERTIES
   PREFIX ""
   EXPORT_NAME Plugin
