@@ -154,7 +154,7 @@ static std::string stampText() {
     Text += " -refold-disable=" + join(Given->Disable, ",");
   if (Given->Bisect.getNumOccurrences())
     Text += " -refold-bisect=" + Given->Bisect;
-  if (Given->Verify)
+  if (Given->Verify || Given->VerifySummary)
     Text += " -refold-verify";
   return Text;
 }

@@ -3,8 +3,17 @@
 
 void emit(long Value);
 void finish(long Total, long Count);
+_Noreturn void fail(int Code, int Line, int Column);
 
 #define BODY                                                                   \
+  if (Seed < 0) {                                                              \
+    emit(Seed);                                                                \
+    fail(1, 2, 3);                                                             \
+  }                                                                            \
+  if (!Text) {                                                                 \
+    finish(Seed, 0);                                                           \
+    fail(1, 2, 3);                                                             \
+  }                                                                            \
   long Total = Seed, Count = 0;                                                \
   for (; *Text; ++Text, ++Count) {                                             \
     long Mixed = Total + *Text;                                                \
