@@ -9,3 +9,4 @@ add_custom_target(check-refold
   COMMAND ${REFOLD_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS Refold RefoldStatic
   USES_TERMINAL)
+add_subdirectory(Check)
