@@ -65,6 +65,10 @@ void Image::captureBlock(MachineBasicBlock &MBB, bool AnalyzeBranches) {
       Instrs.push_back(capture(MI));
   B.End = Instrs.size();
   B.Successors = keep<BlockId>(MBB.successors());
+  SmallVector<BranchProbability, 2> Probabilities;
+  for (auto It = MBB.succ_begin(); It != MBB.succ_end(); ++It)
+    Probabilities.push_back(MBB.getSuccProbability(It));
+  B.Probabilities = keep<BranchProbability>(Probabilities);
   B.LiveIns = keep<MachineBasicBlock::RegisterMaskPair>(MBB.liveins_dbg());
   B.IsPad = MBB.isEHPad();
   B.AddressTaken = MBB.hasAddressTaken();

@@ -44,6 +44,8 @@ struct Block {
   const llvm::BasicBlock *Source;
   unsigned Begin, End;
   llvm::ArrayRef<BlockId> Successors;
+  /// For the reproducer: placement goes by them.
+  llvm::ArrayRef<llvm::BranchProbability> Probabilities;
   llvm::ArrayRef<llvm::MachineBasicBlock::RegisterMaskPair> LiveIns;
   std::optional<Branching> Branch;
   bool IsPad, AddressTaken;

@@ -124,9 +124,9 @@ std::vector<MachineInstr *> Scratch::rebuild(const Image &Code) {
       MBB.setMachineBlockAddressTaken();
     for (const auto &LiveIn : B.LiveIns)
       MBB.addLiveIn(LiveIn);
-    for (BlockId Id : B.Successors)
+    for (auto [Id, Probability] : zip(B.Successors, B.Probabilities))
       if (MachineBasicBlock *Successor = Rebuilt.lookup(Id))
-        MBB.addSuccessor(Successor);
+        MBB.addSuccessor(Successor, Probability);
     for (const Instr &I : Code.instrs(B)) {
       Result.push_back(&append(MBB, I));
       if (I.Flags & MachineInstr::BundledPred)
