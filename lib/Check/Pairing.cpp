@@ -78,9 +78,9 @@ commonFuture(const Program &Code, const Segment &S, unsigned Depth = 0) {
   return Common;
 }
 
-bool Product::overwritesTested(const Edge &E, const Op &Test) const {
+bool Product::overwritesTested(const Run &R, const Op &Test) const {
   bool Overwrites = false;
-  Old.forEachSegment(E.Old, [&](SegmentId Id) {
+  Old.forEachSegment(R, [&](SegmentId Id) {
     Overwrites |= any_of(Old.Code.ops(Old.Code.Segments[Id]), [&](const Op &O) {
       return writesInputOf(O, Test, Places.TRI);
     });
@@ -101,6 +101,19 @@ bool Product::repeatsTest(const Node &N, const Op &Test) const {
                     });
 }
 
+bool Product::isRepeatedAhead(const Node &N, SegmentId Start) const {
+  const std::vector<Segment> &Segments = Old.Code.Segments;
+  const Segment &Next = Segments[Segments[Start].Last];
+  if (Next.Ends != Ending::Branch || !repeatsTest(N, testOf(Old.Code, Next)))
+    return false;
+  Run Between{Start, 1};
+  for (SegmentId Id = Start; &Segments[Id] != &Next;
+       Id = Segments[Id].Targets[0].To)
+    if (++Between.NumSegments > MaxLookBack)
+      return false;
+  return !overwritesTested(Between, testOf(Old.Code, Next));
+}
+
 /// Looks back along the first path to \p Id only; checkDecided tries them all.
 std::optional<uint8_t> Product::wayDecidedEarlier(NodeId Id) const {
   const Segment &S = oldSegment(Nodes[Id]);
@@ -109,7 +122,7 @@ std::optional<uint8_t> Product::wayDecidedEarlier(NodeId Id) const {
   const Op &Test = testOf(Old.Code, S);
   for (unsigned Steps = 0; Id != Root && Steps != MaxLookBack; ++Steps) {
     const Edge &E = Edges[Nodes[Id].In.front()];
-    if (overwritesTested(E, Test))
+    if (overwritesTested(E.Old, Test))
       break;
     Id = E.From;
     if (repeatsTest(Nodes[Id], Test))
@@ -126,7 +139,7 @@ Finding Product::checkDecided(NodeId Id) const {
     for (EdgeId In : Nodes[MustKnow[Next]].In) {
       const Edge &E = Edges[In];
       bool Repeats = repeatsTest(Nodes[E.From], Test);
-      if (E.From == Root || overwritesTested(E, Test) ||
+      if (E.From == Root || overwritesTested(E.Old, Test) ||
           (Repeats && E.Way != Nodes[Id].Way))
         return objectionAt(Id, "a branch is gone that not every path decides");
       if (!Repeats)
@@ -178,7 +191,7 @@ std::optional<uint64_t> Product::nextToSecondGuess(NodeId Failed) const {
        ++Next) {
     NodeId Id = Near[Next];
     const Node &N = Nodes[Id];
-    uint64_t Key = keyOf(N.Old, N.New);
+    uint64_t Key = N.key();
     if (N.Leaves != Move::Walk &&
         Guesses.lookup(Key) + 1 < likelyMoves(Id, /*All=*/true).size())
       return Key;

@@ -49,15 +49,17 @@ void Product::addEdge(NodeId From, std::optional<SegmentId> OldStart,
   Stretch OldPath = Advance(Old.Code, Nodes[From].Old, OldStart);
   Stretch NewPath = Advance(New.Code, Nodes[From].New, NewStart);
 
-  auto [Found, IsNew] =
-      Known.try_emplace(keyOf(OldPath.End, NewPath.End), Nodes.size());
-  if (IsNew) {
-    uint32_t Lead = Nodes[From].Lead + OldPath.Progress - NewPath.Progress;
-    Node &Reached = Nodes.emplace_back();
-    Reached.Old = OldPath.End;
-    Reached.New = NewPath.End;
-    Reached.Lead = Lead;
-  }
+  Node Reached;
+  Reached.Old = OldPath.End;
+  Reached.New = NewPath.End;
+  Reached.Lead = Nodes[From].Lead + OldPath.Progress - NewPath.Progress;
+  if (Nodes[From].Leaves == Move::Walk)
+    Reached.Decided = Nodes[From].Decided;
+  else if (isRepeatedAhead(Nodes[From], *OldStart))
+    Reached.Decided = Way;
+  auto [Found, IsNew] = Known.try_emplace(Reached.key(), Nodes.size());
+  if (IsNew)
+    Nodes.push_back(std::move(Reached));
   Nodes[From].Out.push_back(Edges.size());
   Nodes[Found->second].In.push_back(Edges.size());
   Edges.push_back({From, Found->second,
@@ -135,7 +137,7 @@ Finding Product::expand(NodeId Id) {
     walk(Id);
     return std::nullopt;
   }
-  unsigned Skipped = Guesses.lookup(keyOf(N.Old, N.New));
+  unsigned Skipped = Guesses.lookup(N.key());
   SmallVector<Move, 3> Moves = likelyMoves(Id, /*All=*/Skipped != 0);
   if (Moves.empty())
     return objectionAt(Id, "control flow differs");

@@ -27,12 +27,20 @@ enum class Move : uint8_t {
 
 struct Node {
   Point Old, New;
+  /// The way that the old code last went, if its next branch repeats the test.
+  /// Such paths stay apart, since the new code may have threaded them.
+  std::optional<uint8_t> Decided;
   /// The old code's progress less the new code's, on the first path here.
   uint32_t Lead = 0;
   Move Leaves = Move::Walk;
   /// For Follows: which way.
   uint8_t Way = 0;
   llvm::SmallVector<EdgeId, 2> In, Out;
+
+  uint64_t key() const {
+    auto Pack = [](Point P) { return uint64_t(P.Segment) << 1 | P.AtEnd; };
+    return (Pack(Old) << 30 | Pack(New)) << 2 | Decided.value_or(2);
+  }
 };
 
 struct Edge {
@@ -42,7 +50,7 @@ struct Edge {
   uint8_t Way;
 };
 
-/// How many of its most likely moves to pass over, for each pair of points.
+/// How many of its most likely moves to pass over, by Node::key.
 using SecondGuesses = llvm::DenseMap<uint64_t, unsigned>;
 
 /// Both versions run side by side: a graph whose paths pair each path of the
@@ -90,18 +98,14 @@ private:
 
   llvm::SmallVector<Move, 3> likelyMoves(NodeId Id, bool All) const;
   std::optional<uint8_t> wayDecidedEarlier(NodeId Id) const;
-  bool overwritesTested(const Edge &E, const Op &Test) const;
+  bool overwritesTested(const Run &R, const Op &Test) const;
   bool repeatsTest(const Node &N, const Op &Test) const;
+  bool isRepeatedAhead(const Node &N, SegmentId Start) const;
   Finding checkDecided(NodeId Id) const;
 
   const SecondGuesses &Guesses;
   llvm::DenseMap<uint64_t, NodeId> Known;
 };
-
-inline uint64_t keyOf(Point Old, Point New) {
-  auto Pack = [](Point P) { return uint64_t(P.Segment) << 1 | P.AtEnd; };
-  return Pack(Old) << 32 | Pack(New);
-}
 
 } // namespace refold::check
 

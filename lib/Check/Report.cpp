@@ -102,7 +102,8 @@ static std::vector<std::string> llcArguments(const MachineFunction &MF) {
       "-O" + std::to_string(int(TM.getOptLevel())),
       "-relocation-model=" + Relocations[TM.getRelocationModel()].str(),
       "-refold-verify",
-      "-filetype=null", "-o=/dev/null"};
+      "-filetype=null",
+      "-o=/dev/null"};
   if (!TM.getTargetCPU().empty())
     Arguments.push_back("-mcpu=" + TM.getTargetCPU().str());
   if (!TM.getTargetFeatureString().empty())
