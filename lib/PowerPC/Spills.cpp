@@ -77,6 +77,9 @@ static const Row *findRow(const MachineFunction &MF,
   const TargetSubtargetInfo &STI = MF.getSubtarget();
   Generation Own = generationOf(STI);
   auto Fits = [&](const Row &R) {
+    if (R.Registers == Class::SPERC &&
+        (Own != Any || !N.has(STI, Feature::SPE)))
+      return false;
     return R.Since <= Own && N.regClass(R.Registers).hasSubClassEq(&RC) &&
            N.has(R.Store);
   };
