@@ -11,8 +11,10 @@
 #include "Plugin/ReplacementPass.h"
 #include "PowerPC/Hooks.h"
 #include "PowerPC/Rewrites.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/LegacyPassManagers.h"
 #include "llvm/IR/Module.h"
 #include "llvm/PassInfo.h"
@@ -104,6 +106,15 @@ private:
   const TargetMachine &TM;
 };
 
+/// Adds the rewrites to a PowerPC pipeline, and returns its installer.
+Pass *equip(TargetPassConfig &Config) {
+  for (auto [Index, Row] : enumerate(Rewrites))
+    if (Config.getOptLevel() != CodeGenOptLevel::None &&
+        !options().DisabledRules[static_cast<unsigned>(Row.Carries)])
+      Config.insertPass(&identityOf(Row.Anchor), &RewriteIDs[Index]);
+  return new Installer(Config.getTM<TargetMachine>());
+}
+
 /// Immutable, so that it never runs. It has the stock pass's identity, which
 /// -stop-after and targets' anchors look for.
 class Herald : public ImmutablePass {
@@ -117,22 +128,12 @@ public:
     auto *Config = static_cast<TargetPassConfig *>(
         Manager.findAnalysisPass(&TargetPassConfig::ID));
     if (Config && ppc::wantsHooks(Config->getTM<TargetMachine>()) &&
-        !Manager.findAnalysisPass(&Installer::ID)) {
-      Manager.schedulePass(new Installer(Config->getTM<TargetMachine>()));
-      addRewrites(*Config);
-    }
+        !Manager.findAnalysisPass(&Installer::ID))
+      Manager.schedulePass(equip(*Config));
     Manager.schedulePass(createStockPass(StockID));
   }
 
 private:
-  static void addRewrites(TargetPassConfig &Config) {
-    if (Config.getOptLevel() == CodeGenOptLevel::None)
-      return;
-    for (auto [Index, Row] : enumerate(Rewrites))
-      if (!options().DisabledRules[static_cast<unsigned>(Row.Carries)])
-        Config.insertPass(&identityOf(Row.Anchor), &RewriteIDs[Index]);
-  }
-
   char &StockID;
 };
 
@@ -159,6 +160,13 @@ void registerRewrites(std::index_sequence<Index...>) {
 void installPowerPC() {
   addHeralds(std::make_index_sequence<std::size(HookCallers)>());
   registerRewrites(std::make_index_sequence<std::size(Rewrites)>());
+  // -start-before and -stop-after can cut a pipeline down to an allocator,
+  // which it builds without the registry, and so without a herald.
+  compat::onNewPipeline([](TargetMachine &TM, legacy::PassManagerBase &Manager,
+                           TargetPassConfig *Config) {
+    if (ppc::wantsHooks(TM))
+      Manager.add(equip(*Config));
+  });
 }
 
 } // namespace refold
