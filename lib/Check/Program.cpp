@@ -35,7 +35,8 @@ private:
   bool addInstruction(const Instr &I);
   void addConditionalExit(const OpBuilder::ConditionalExit &Parts);
   void addAnalyzedEnding(ArrayRef<const Instr *> Conditional);
-  void addExceptionTargets(const Instr &I, Segment &Leaving);
+  void findThrowingCalls();
+  void addExceptionTargets(const TryRange *Range, Segment &Leaving);
   void addIndirectTargets(Segment &Leaving);
 
   SegmentId addSegment();
@@ -57,6 +58,8 @@ private:
   /// The block of which each block was last seen to be a successor.
   std::vector<const Block *> SuccessorOf;
   SmallVector<BlockId, 2> Pads;
+  /// The block's calls that may unwind to a pad, each with its range if any.
+  SmallDenseMap<const Instr *, const TryRange *, 4> Throwers;
 
   DenseMap<std::pair<BlockId, BlockId>, SegmentId> PhiSegments;
   DenseMap<BlockId, SmallVector<unsigned, 1>> TablesByFirstEntry;
@@ -151,38 +154,42 @@ void Cutter::addPhiSegments() {
   }
 }
 
-void Cutter::addExceptionTargets(const Instr &I, Segment &Leaving) {
+void Cutter::findThrowingCalls() {
+  Throwers.clear();
+  if (Pads.empty() && RangesByEnd.empty())
+    return;
   const TryRange *Range = nullptr;
-  bool PadsHaveRanges = false;
-  for (const Instr &Label : Code.instrs(*Home))
-    if (Label.opcode() == TargetOpcode::EH_LABEL &&
-        Label.Operands[0].isMCSymbol()) {
-      const TryRange *Ended =
-          RangesByEnd.lookup(Label.Operands[0].getMCSymbol());
-      const Block *Pad = Ended ? Code.find(Ended->Pad) : nullptr;
+  const Instr *LastCall = nullptr;
+  for (const Instr &I : reverse(Code.instrs(*Home))) {
+    if (I.Desc->isCall()) {
+      LastCall = LastCall ? LastCall : &I;
+      if (Range)
+        Throwers[&I] = Range;
+    } else if (I.opcode() == TargetOpcode::EH_LABEL &&
+               I.Operands[0].isMCSymbol()) {
+      Range = RangesByEnd.lookup(I.Operands[0].getMCSymbol());
+      const Block *Pad = Range ? Code.find(Range->Pad) : nullptr;
       if (!Pad || !Pad->IsPad)
-        continue;
-      PadsHaveRanges = true;
-      auto Begins = [&](const Instr &Other) {
-        return Other.opcode() == TargetOpcode::EH_LABEL &&
-               Other.Operands[0].getMCSymbol() == Ended->Begin;
-      };
-      if (&I < &Label && std::none_of(&I, &Label, Begins))
-        Range = Ended;
+        Range = nullptr;
     }
+  }
+  // Funclets, setjmp-based unwinding and parsed MIR have no table of ranges.
+  if (Throwers.empty() && LastCall)
+    Throwers[LastCall] = nullptr;
+}
 
-  if (Range) {
-    // The table drops a row if any of its three labels is missing.
-    bool Emitted = LabelHomes.contains(Range->Begin) &&
-                   LabelHomes.lookup(Range->PadLabel) == Range->Pad;
-    Leaving.Test = mix(Range->Handlers, Emitted);
-    Leaving.Targets.push_back({PadKey, edgeTo(Range->Pad)});
-  } else if (!PadsHaveRanges) {
-    // Funclets, setjmp-based unwinding and parsed MIR have no such table.
+void Cutter::addExceptionTargets(const TryRange *Range, Segment &Leaving) {
+  if (!Range) {
     for (BlockId Pad : Pads)
       Leaving.Targets.push_back(Pads.size() == 1 ? Target{PadKey, edgeTo(Pad)}
                                                  : byIdentity(Pad));
+    return;
   }
+  // The table drops a row if any of its three labels is missing.
+  bool Emitted = LabelHomes.contains(Range->Begin) &&
+                 LabelHomes.lookup(Range->PadLabel) == Range->Pad;
+  Leaving.Test = mix(Range->Handlers, Emitted);
+  Leaving.Targets.push_back({PadKey, edgeTo(Range->Pad)});
 }
 
 /// Nothing ties a jump to its table, so it gets every table that it could use.
@@ -242,9 +249,8 @@ bool Cutter::addInstruction(const Instr &I) {
   if (Terminates && I.Desc->isBranch() && !I.Desc->isReturn() &&
       Leaving.Targets.empty())
     addIndirectTargets(Leaving);
-  else if ((I.Desc->isCall() || (Terminates && !I.Desc->isBranch())) &&
-           (!Pads.empty() || !RangesByEnd.empty()))
-    addExceptionTargets(I, Leaving);
+  else if (Throwers.contains(&I) || (Terminates && !I.Desc->isBranch()))
+    addExceptionTargets(Throwers.lookup(&I), Leaving);
 
   bool Continues =
       !Terminates || !I.Desc->isBarrier() || I.PredicatedTerminator;
@@ -286,6 +292,7 @@ void Cutter::cutBlock() {
       if (Successor->IsPad)
         Pads.push_back(Id);
     }
+  findThrowingCalls();
   open(Code.indexOf(*Home));
   Out.Segments[Current].Home = Home;
   if (Home->IsPad)
