@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BranchFolding/FlowGraph.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/CodeGen/LivePhysRegs.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -14,8 +15,7 @@ namespace refold {
 
 void eraseInstructions(Block &B, Block::iterator From, Block::iterator To) {
   for (MachineInstr &MI : make_range(From, To))
-    if (MI.shouldUpdateAdditionalCallInfo())
-      B.getParent()->eraseAdditionalCallInfo(&MI);
+    compat::forgetCall(MI);
   B.erase(From, To);
 }
 
@@ -89,7 +89,7 @@ Block *FlowGraph::fallingInto(Block &B) const {
 bool FlowGraph::isAnchored(const Block &B) {
   return B.isEntryBlock() || B.isEHPad() || B.hasAddressTaken() ||
          B.isInlineAsmBrIndirectTarget() || B.hasLabelMustBeEmitted() ||
-         B.isEHScopeEntry() || B.isEHContTarget();
+         B.isEHScopeEntry() || compat::isEHContinuation(B);
 }
 
 Block::iterator FlowGraph::bodyEnd(Block &B) const {

@@ -103,7 +103,7 @@ bool Replayer::unfold(MachineInstr &MI) {
     return false;
   MachineFunction &MF = Workshop.function();
   Register Loaded = MF.getRegInfo().createVirtualRegister(
-      TRI.getAllocatableClass(TII.getRegClass(TII.get(Opcode), LoadedIndex)));
+      TRI.getAllocatableClass(compat::operandClass(MF, Opcode, LoadedIndex)));
   SmallVector<MachineInstr *, 2> Parts;
   if (!TII.unfoldMemoryOperand(MF, MI, Loaded, /*UnfoldLoad=*/true,
                                /*UnfoldStore=*/false, Parts))

@@ -3,6 +3,7 @@
 #include "Check/Report.h"
 #include "Check/Scratch.h"
 #include "Support/AtExit.h"
+#include "Support/LLVMCompat.h"
 #include "Support/Options.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -73,7 +74,7 @@ static void printImage(raw_ostream &OS, MachineFunction &MF,
   Scratch Twin(MF);
   Twin.rebuild(Code);
   printMIR(OS, *MF.getFunction().getParent());
-  printMIR(OS, MachineModuleInfo(&MF.getTarget()), Twin.function());
+  compat::printMIR(OS, Twin.function());
 }
 
 static StringRef passArgument(Stage At) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/Scratch.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -42,9 +43,7 @@ static void copyFrame(const MachineFrameInfo &From, MachineFrameInfo &To) {
 MachineFunction &Scratch::function() {
   if (Twin)
     return *Twin;
-  Twin = std::make_unique<MachineFunction>(
-      Original.getFunction(), Original.getTarget(), Original.getSubtarget(),
-      Original.getContext(), Original.getFunctionNumber());
+  Twin = compat::emptyFunctionLike(Original);
   Twin->initTargetMachineFunctionInfo(Original.getSubtarget());
   Twin->getProperties() = Original.getProperties();
   copyFrame(Original.getFrameInfo(), Twin->getFrameInfo());

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Machine/Motion.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -45,7 +46,7 @@ bool Motion::isMovable(const MachineInstr &MI) const {
     return false;
   return !isBarrier(MI) && !MI.isNotDuplicable() &&
          (!MI.isMetaInstruction() || MI.isKill() || MI.isImplicitDef()) &&
-         TII.isSafeToMove(MI, MI.getParent(), MF);
+         compat::targetLetsMove(TII, MI, MF);
 }
 
 static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other) {

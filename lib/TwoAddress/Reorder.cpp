@@ -2,6 +2,7 @@
 
 #include "TwoAddress/Reorder.h"
 #include "Machine/RegisterFlags.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -113,8 +114,7 @@ static unsigned latency(const Context &C, const MachineInstr &MI) {
 }
 
 static bool isSafeAcrossStores(const MachineInstr &MI) {
-  bool SawStore = true;
-  return MI.isSafeToMove(SawStore);
+  return compat::isSafeToMove(MI, /*SawStore=*/true);
 }
 
 /// Looks at the other values whose last read would change. Returns false if a
