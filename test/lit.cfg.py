@@ -16,6 +16,7 @@ if not hasattr(config, "refold_build"):
     lit_config.load_config(config, site)
     raise SystemExit
 
+config.llvm_tools = lit_config.params.get("llvm_tools", config.llvm_tools)
 config.name = "Refold"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".mir", ".c", ".cpp", ".test"]
@@ -26,9 +27,12 @@ config.test_exec_root = os.path.join(config.refold_build, "test")
 test_tools = os.path.join(os.path.dirname(config.llvm_tools), "libexec", "llvm")
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, test_tools, os.environ["PATH"]])
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
+config.environment["REFOLD_CACHE"] = os.environ.get("REFOLD_CACHE",
+                                                    os.path.join(root, "build", "cache"))
 config.available_features.add(f"llvm-{config.llvm_major}")
 
-plugin = shlex.quote(os.path.join(config.refold_build, "lib", "Refold.so"))
+plugin = shlex.quote(lit_config.params.get("plugin") or
+                     os.path.join(config.refold_build, "lib", "Refold.so"))
 config.substitutions += [
     # llc rejects -refold-verify unless the plugin loaded, so %llc cannot run stock by mistake.
     ("%llc", f"llc -load={plugin} -verify-machineinstrs -refold-verify"),
@@ -38,6 +42,7 @@ config.substitutions += [
     ("%source", shlex.quote(root)),
     ("%llvm_dir", shlex.quote(config.llvm_dir)),
     ("%llvm_major", str(config.llvm_major)),
+    ("%tool_options", f"--plugin {plugin} --llvm-bin {shlex.quote(config.llvm_tools)} -j1"),
     ("%utils", shlex.quote(os.path.join(root, "utils"))),
     ("%python", shlex.quote(sys.executable)),
 ]

@@ -22,6 +22,7 @@ class Cost:
     cpu_seconds: float
     peak_kib: int
     seconds_by_pass: dict[str, float]
+    log: str = ""
 
     @property
     def placement_seconds(self) -> float:
@@ -50,12 +51,14 @@ def parse_pass_times(report: str) -> dict[str, float]:
     return seconds
 
 
-def time_llc(command: Command) -> Cost:
+def time_llc(command: Command, by_pass: bool = True) -> Cost:
     # GNU time forks llc from a small process; a child of this one would inherit its peak memory.
     with tempfile.NamedTemporaryFile("r") as usage:
-        report = run(["time", "-f", "%U %S %M", "-o", usage.name, *command, "-time-passes"]).stderr
+        log = run(["time", "-f", "%U %S %M", "-o", usage.name, *command,
+                   *["-time-passes"] * by_pass]).stderr
         user, system, peak = usage.read().split()
-    return Cost(float(user) + float(system), int(peak), parse_pass_times(report))
+    return Cost(float(user) + float(system), int(peak), parse_pass_times(log) if by_pass else {},
+                log)
 
 
 def time_compilation(backend: Backend, module: Path) -> Cost:

@@ -117,7 +117,7 @@ class Backend:
         """llc only warns about a plugin that it cannot load, and would be compared with itself."""
         if not self.plugin or not self.plugin.is_file():
             raise ToolError(f"{self.plugin} does not exist; build it, or name it with --plugin")
-        outcome = attempt(self.command("-debug-pass=Structure", "-filetype=null"))
-        if not outcome.ok or "  Refold" not in outcome.stderr:
-            reason = outcome.stderr.partition("Pass Arguments:")[0].strip()
-            raise ToolError(f"{self.llvm.tool('llc')} does not run {self.plugin}\n{reason}")
+        # Without the plugin, one of its options is an error.
+        outcome = attempt(self.with_options("-refold-stats").command("-filetype=null"))
+        if not outcome.ok:
+            raise ToolError(f"{self.llvm.tool('llc')} does not run {self.plugin}\n{outcome.stderr}")

@@ -5,13 +5,13 @@ Refold compiles each with -refold-verify and the machine verifier.
 """
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
 from . import cli
 from .cache import Cache
-from .execution import compile_checked, execute
+from .execution import compile_checked, execute, verdicts
 from .process import ToolError, parallel, run
 from .table import Table
 from .toolchain import CONFIGURATIONS, Backend, Configuration, Target
@@ -34,6 +34,7 @@ class Verdict(Enum):
 class Result:
     verdict: Verdict
     reason: str = ""
+    checked: Counter[str] = field(default_factory=Counter)
 
 
 def unpack(cache: Cache) -> dict[str, Path]:
@@ -67,14 +68,16 @@ def require_success(workspace: cli.Workspace, target: Target, object_file: Path)
     workspace.cache.file([target.name, object_file], ".passed", confirm)
 
 
-def refold_object(workspace: cli.Workspace, module: Path) -> Path:
-    """Many programs optimise to the same bitcode, which is then compiled once."""
+def compile_with_refold(workspace: cli.Workspace, module: Path) -> tuple[Path, Counter[str]]:
+    """The object and the checker's verdicts. Programs with the same bitcode share them."""
     def make(output: Path) -> None:
         outcome = compile_checked(workspace, [*Backend.OBJECT_FLAGS, module, "-o", output],
                                   workspace.scratch)
         if not outcome.ok:
             raise ToolError(outcome.describe())
-    return workspace.refold.cache.file([module], ".o", make)
+        (workspace.scratch / f"{output.name}.log").write_text(outcome.stderr)
+    compiled = workspace.refold.cache.file([module], ".o", make)
+    return compiled, verdicts((workspace.scratch / f"{compiled.name}.log").read_text())
 
 
 def judge(workspace: cli.Workspace, source: Path, configuration: Configuration) -> Result:
@@ -83,8 +86,9 @@ def judge(workspace: cli.Workspace, source: Path, configuration: Configuration) 
     except ToolError:
         return Result(Verdict.REJECTED)
     try:
-        require_success(workspace, configuration.target, refold_object(workspace, module))
-        return Result(Verdict.PASSED)
+        compiled, checked = compile_with_refold(workspace, module)
+        require_success(workspace, configuration.target, compiled)
+        return Result(Verdict.PASSED, checked=checked)
     except ToolError as error:
         reason = f"bitcode: {module}\n{error}"
     try:
@@ -92,6 +96,27 @@ def judge(workspace: cli.Workspace, source: Path, configuration: Configuration) 
         return Result(Verdict.FAILED, reason)
     except ToolError:
         return Result(Verdict.STOCK_FAILS)
+
+
+def report(cases: list[tuple[str, str]], results: list[Result]) -> int:
+    counts: dict[str, Counter[Verdict]] = {}
+    for (name, configuration), result in zip(cases, results):
+        counts.setdefault(configuration, Counter())[result.verdict] += 1
+        if result.verdict == Verdict.FAILED:
+            print(f"FAILED: {name} on {configuration}\n{result.reason}\n")
+    checked = sum((result.checked for result in results), Counter[str]())
+    table = Table("gcc.c-torture/execute", ["Configuration", *(each.value for each in Verdict)],
+                  method=f"-refold-verify proved {checked['proved']:,} changes to functions and "
+                         f"left {checked['undecided']:,} undecided.")
+    for configuration, count in counts.items():
+        table.add(configuration, *(count[verdict] for verdict in Verdict))
+    print(table.markdown())
+    # A missing cross compiler or emulator fails both sides alike, which must not look like success.
+    if idle := [name for name, count in counts.items()
+                if not count[Verdict.PASSED] and not count[Verdict.FAILED]]:
+        raise ToolError(f"no program runs on {', '.join(idle)}, even with stock; "
+                        "'utils/setup test' installs the cross compilers")
+    return int(any(count[Verdict.FAILED] for count in counts.values()))
 
 
 def main() -> int:
@@ -112,19 +137,4 @@ def main() -> int:
         results = parallel("Torture programs",
                            lambda case: judge(workspace, sources[case[0]], CONFIGURATIONS[case[1]]),
                            cases, workspace.jobs)
-
-    counts: dict[str, Counter[Verdict]] = {}
-    for (name, configuration), result in zip(cases, results):
-        counts.setdefault(configuration, Counter())[result.verdict] += 1
-        if result.verdict == Verdict.FAILED:
-            print(f"FAILED: {name} on {configuration}\n{result.reason}\n")
-    table = Table("gcc.c-torture/execute", ["Configuration", *(each.value for each in Verdict)])
-    for configuration, count in counts.items():
-        table.add(configuration, *(count[verdict] for verdict in Verdict))
-    print(table.markdown())
-    # A missing cross compiler or emulator fails both sides alike, which must not look like success.
-    if idle := [name for name, count in counts.items()
-                if not count[Verdict.PASSED] and not count[Verdict.FAILED]]:
-        raise ToolError(f"no program runs on {', '.join(idle)}, even with stock; "
-                        "'utils/setup test' installs the cross compilers")
-    return int(any(count[Verdict.FAILED] for count in counts.values()))
+    return report(cases, results)

@@ -8,7 +8,7 @@ from pathlib import Path
 from .. import cli
 from ..table import Table
 from ..toolchain import CONFIGURATIONS
-from . import compile_time, copies, debug_info, growth, kernels, size, workloads
+from . import compile_time, copies, debug_info, growth, kernels, rules, size, verification, workloads
 from .corpus import PROGRAMS
 from .plan import Plan
 
@@ -24,6 +24,9 @@ SECTIONS: dict[str, Callable[[Plan], list[Table]]] = {
     "size-no-placement": size.without_placement_folding,
     "llc-instructions": compile_time.instructions,
     "coverage": debug_info.coverage,
+    "verify": verification.on_programs,
+    "verify-shapes": verification.on_shapes,
+    "rules": rules.tables,
 }
 DEFAULT_SECTIONS = ("time", "size", "copies", "executed", "run-time", "shapes", "kernels")
 

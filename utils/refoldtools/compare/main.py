@@ -37,7 +37,7 @@ def main() -> int:
 
     units = [unit for path in arguments.inputs
              for unit in read_units(path, arguments.clang_flags, arguments.llc_flags)]
-    for output in filter(None, (arguments.json, arguments.html)):
+    for output in (path for path in (arguments.json, arguments.html) if path):
         if output.is_dir() or not output.parent.is_dir():
             raise ToolError(f"cannot write {output}: it must be a file in an existing directory")
         if output.exists() and any(map(output.samefile, arguments.inputs)):

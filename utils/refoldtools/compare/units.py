@@ -19,7 +19,8 @@ LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 DROPPED_WITH_VALUE = re.compile(r"-o|--output|-M[FTQJ]|--?serialize-diagnostics|-dependency-file")
 DROPPED = re.compile(r"-o.+|--output=.*|-M.*|-Wp,-M.*|--?save-(temps|stats).*|-ftime-trace.*|-[SE]"
                      r"|-fsyntax-only|-emit-llvm|-fmodule-output.*|-foptimization-record-file=.*"
-                     r"|-fproc-stat-report.*|-f(pass-)?plugin=.*Refold[^/]*|-fthin-link-bitcode=.*")
+                     r"|-fproc-stat-report.*|-f(pass-)?plugin=.*Refold[^/]*"
+                     r"|-fthin-link-bitcode=.*|-mllvm=-refold-.*")
 ADDED = ("-c", "-w", "-Qunused-arguments", "-fno-lto", "-fno-crash-diagnostics")
 
 

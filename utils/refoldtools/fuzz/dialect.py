@@ -57,6 +57,7 @@ class Writer:
     number: int
     debug: bool
 
+    SUFFIX: ClassVar[str]
     FAMILIES: ClassVar[Sequence[Sequence[str]]]
     FLAG_READERS: ClassVar[Sequence[str]]
     EXITS: ClassVar[Mapping[Exit, Sequence[str]]]

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..objects import disassemble
-from ..process import ToolError, run
+from ..objects import functions
+from ..process import Command, ToolError, run
 from ..toolchain import TARGETS, X86_64, Target
 from .dialect import Writer
 from .ir import IrWriter
@@ -68,9 +68,24 @@ def driver(trial: Trial, target: Target) -> Path:
                             "-o", output]))
 
 
+def require_same_code(trial: Trial, plain: Command, debug: Command) -> None:
+    """Some of LLVM's other passes heed debug information, so what stock changes is excused."""
+    def differing(*names: str) -> set[str]:
+        first, second = (functions(trial.workspace.llvm, trial.directory / name) for name in names)
+        return {name for name in first if first[name] != second.get(name)}
+
+    trial.compile(debug, "refold-debug.o")
+    if changed := differing("refold.o", "refold-debug.o"):
+        trial.stock_llc([*plain, "-o", "stock.o"])
+        trial.stock_llc([*debug, "-o", "stock-debug.o"])
+        if changed := changed - differing("stock.o", "stock-debug.o"):
+            raise Failure(f"debug information changes the code of {', '.join(sorted(changed))}: "
+                          "compare refold.o with refold-debug.o")
+
+
 def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
     def write(stem: str, debug: bool) -> list[str]:
-        name = stem + (".ll" if mode.writer is IrWriter else ".mir")
+        name = stem + mode.writer.SUFFIX
         (trial.directory / name).write_text(mode.writer.module(sketches, debug))
         return [f"-mtriple={mode.target.triple}", name]
 
@@ -85,10 +100,7 @@ def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
         mode.target, [*module, "-filetype=obj", *mode.reference.split()], libraries, timeout=60)
     trial.require_output(mode.target, [compiled, *libraries], expected)
     if mode.debug:
-        with_debug = trial.compile([*write("debug", debug=True), *flags], "debug.o")
-        llvm = trial.workspace.llvm
-        if disassemble(llvm, compiled)[2:] != disassemble(llvm, with_debug)[2:]:
-            raise Failure("debug information changes the code: compare refold.o with debug.o")
+        require_same_code(trial, [*module, *flags], [*write("debug", debug=True), *flags])
 
 
 def smaller_sketches(original: Sketch) -> Iterator[Sketch]:

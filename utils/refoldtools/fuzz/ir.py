@@ -9,6 +9,7 @@ SLOT = "{t} = getelementptr i8, ptr {m}, i64 {s};"
 
 
 class IrWriter(SsaWriter):
+    SUFFIX = ".ll"
     PREFIX = "%v"
     MEMORY = "%m"
     ENTRY_VALUES = ("%p", "%q", "%first")

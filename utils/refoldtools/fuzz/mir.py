@@ -53,6 +53,7 @@ COMMON_EXITS = {
 
 
 class MirWriter(Writer):
+    SUFFIX = ".mir"
     CONDITIONS = ("2", "3", "4", "5", "12", "15")
     LOCATION = "DBG_VALUE {a}, $noreg, !{variable}, !DIExpression(), debug-location !{location}"
     PAD = "EH_LABEL <mcsymbol .Lpad{unique}>"

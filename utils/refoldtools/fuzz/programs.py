@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Fuzzing with other people's generators: csmith and llvm-stress."""
+import re
+
 from ..process import attempt, run
 from ..toolchain import CONFIGURATIONS, Backend
 from .trial import Trial, Unusable
@@ -37,8 +39,11 @@ def csmith(trial: Trial, seeds: range) -> None:
 
 def stress(trial: Trial, seeds: range) -> None:
     seed = seeds.start
-    run([trial.workspace.llvm.tool("llvm-stress"), f"-seed={seed}", "-size=150", "-o", "input.ll"],
-        cwd=trial.directory)
+    module = run([trial.workspace.llvm.tool("llvm-stress"), f"-seed={seed}", "-size=150"]).stdout
     flags = (f"-mtriple={STRESS_TARGETS[seed % len(STRESS_TARGETS)]} "
              f"{STRESS_MODES[seed % len(STRESS_MODES)]}")
+    if "amdgcn" in flags:  # Its stack is in an address space of its own.
+        module = re.sub(r"(%\w+) = (alloca .*)", r"\1.slot = \2, addrspace(5)\n"
+                        r"  \1 = addrspacecast ptr addrspace(5) \1.slot to ptr", module)
+    (trial.directory / "input.ll").write_text(module)
     trial.compile([*flags.split(), "input.ll"], "/dev/null")

@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""The parts of the tools that read or rewrite text."""
+import tempfile
+import unittest
+from pathlib import Path
+
+from refoldtools.bench.copies import count_copies, count_tied_copies
+from refoldtools.measure import Cost, parse_pass_times
+from refoldtools.mutate import mutants
+from refoldtools.process import ToolError
+
+
+def listing(text):
+    return [line if line.startswith("<") else "\t" + line for line in text.split("; ")]
+
+
+class Copies(unittest.TestCase):
+    def test_copies(self):
+        self.assertEqual(count_copies(listing(
+            "movq %rax, %rbx; movaps %xmm0, %xmm1; mov x0, x19; mr 3, 30; xxlor 1, 2, 2")), 5)
+        self.assertEqual(count_copies(listing(
+            "movl %eax, %eax; movq (%rax), %rbx; mov w0, #1; mov x0, xzr; xxlor 1, 2, 3")), 0)
+
+    def test_tied_copies(self):
+        for expected, text in (
+                (1, "movq %rax, %rbx; subl %ecx, %ebx; subl %ecx, %ebx"),
+                (1, "movl %esi, %r8d; cmpl %ecx, %r8d; shlb $2, %r8b"),
+                (1, "movaps %xmm0, %xmm1; mulsd %xmm2, %xmm1"),
+                (0, "movq %rax, %rbx; subq %rbx, %rcx"),
+                (0, "movq %rax, %rbx; leaq 1(%rbx), %rbx; incq %rbx"),
+                (0, "movq %rax, %rbx; imulq $3, %rbx, %rbx"),
+                (0, "movq %rax, %rbx; <L0>:; incq %rbx")):
+            self.assertEqual(count_tied_copies(listing(text)), expected, text)
+
+
+class PassTimes(unittest.TestCase):
+    def test_groups(self):
+        cost = Cost(0, 0, parse_pass_times("""Pass execution timing report
+   0.5000 ( 9.0%)   0.5000 (100.0%)   1.0000 ( 14.0%)   9.0000 ( 25.0%)  Refold branch folding
+   2.0000 (30.0%)   0.0000 (  0.0%)   2.0000 ( 28.0%)   9.0000 ( 25.0%)  Refold branch folding #2
+   4.0000 (60.0%)   0.0000 (  0.0%)   4.0000 ( 57.0%)   9.0000 ( 25.0%)  Refold block placement
+   8.0000 (60.0%)   0.0000 (  0.0%)   8.0000 ( 57.0%)   9.0000 ( 25.0%)  Spill Code Placement
+  14.5000 (100.0%)  0.5000 (100.0%)  15.0000 (100.0%)  36.0000 (100.0%)  Total
+"""))
+        self.assertEqual((cost.pass_seconds, cost.seconds_with_placement), (3, 7))
+
+
+class Mutation(unittest.TestCase):
+    def mutate(self, text):
+        with tempfile.TemporaryDirectory() as directory:
+            source = Path(directory, "Rule.cpp")
+            source.write_text(text)
+            return [(each.line, each.reason, each.text.splitlines()[each.line - 1])
+                    for each in mutants(source)]
+
+    def test_forms(self):
+        self.assertEqual(self.mutate("// Legality: two\n  // lines.\nif (A)\n  return;\n"
+                                     "// Legality (true): why.\nreturn B;\n"),
+                         [(3, "two lines.", "if (false) if (A)"),
+                          (6, "why.", "if (true) return true; else return B;")])
+
+    def test_misplaced_comment(self):
+        with self.assertRaisesRegex(ToolError, "Rule.cpp:2"):
+            self.mutate("// Legality: why.\nint A;\n")
+
+
+unittest.main()
