@@ -23,7 +23,7 @@ class Mode:
     writer: type[Writer]
     flags: str
     reference: str | None = None
-    """Stock's flags for the same module, if it is to be executed. -O0 folds nothing."""
+    """Stock's flags for the same module, if it is to be executed. They keep it from folding."""
     debug: bool = False
     """Also requires that debug information changes no instruction."""
     target: Target = X86_64
@@ -56,7 +56,9 @@ PHYSICAL_MODES = [
     Mode(PhysicalWriter, "-run-pass=branch-folder,block-placement -tail-merge-size=1"),
     physical_pipeline("shrink-wrap", "-tail-merge-size=1"),
 ]
-IR_MODES = [Mode(IrWriter, "-O2 -relocation-model=pic", "-O0 -relocation-model=pic", debug, target)
+# At -O0, stock miscompiles a phi in a landing pad that two calls share.
+IR_REFERENCE = "-O1 -relocation-model=pic -disable-branch-fold -enable-tail-merge=0"
+IR_MODES = [Mode(IrWriter, "-O2 -relocation-model=pic", IR_REFERENCE, debug, target)
             for debug in (False, True) for target in TARGETS]
 
 
