@@ -158,6 +158,12 @@ void registerRewrites(std::index_sequence<Index...>) {
 } // namespace
 
 void installPowerPC() {
+  // LLVM 19 looks every immutable pass up in the registry.
+  PassRegistry::getPassRegistry()->registerPass(
+      *new PassInfo("Refold PowerPC hooks", "refold-ppc-hooks", &Installer::ID,
+                    /*normal=*/nullptr, /*isCFGOnly=*/false,
+                    /*is_analysis=*/false),
+      /*ShouldFree=*/true);
   addHeralds(std::make_index_sequence<std::size(HookCallers)>());
   registerRewrites(std::make_index_sequence<std::size(Rewrites)>());
   // -start-before and -stop-after can cut a pipeline down to an allocator,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// DEFINE: %{ir} = clang --target=powerpc64le-linux-gnu -mcpu=pwr9 -ffast-math \
+// DEFINE: %{ir} = clang --target=powerpc64le-linux-gnu -mcpu=pwr9 -ffast-math -fno-slp-vectorize \
 // DEFINE:   -fno-slp-vectorize -fno-vectorize -S -emit-llvm %s -o -
 // RUN: %{ir} -O2 > %t.ll
 // RUN: %llc -O2 %t.ll -o - | FileCheck %s
