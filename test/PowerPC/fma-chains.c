@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// DEFINE: %{ir} = clang --target=powerpc64le-linux-gnu -mcpu=pwr9 -ffast-math -fno-slp-vectorize \
-// DEFINE:   -fno-slp-vectorize -fno-vectorize -S -emit-llvm %s -o -
-// RUN: %{ir} -O2 > %t.ll
+// DEFINE: %{ir} = clang --target=powerpc64le-linux-gnu -mcpu=pwr9 -ffast-math \
+// DEFINE:   -O2 -fno-slp-vectorize -fno-vectorize -S -emit-llvm %s -o -
+// RUN: %{ir} > %t.ll
 // RUN: %llc -O2 %t.ll -o - | FileCheck %s
 // RUN: %llc -O3 %t.ll -o - | FileCheck %s
 
@@ -16,7 +16,7 @@
 // Debug information changes nothing.
 // RUN: %llc -O3 %t.ll -filetype=obj -o - \
 // RUN:   | llvm-objcopy -O binary -j .text - %t.plain
-// RUN: %{ir} -O2 -g | %llc -O3 -filetype=obj -o - \
+// RUN: %{ir} -g | %llc -O3 -filetype=obj -o - \
 // RUN:   | llvm-objcopy -O binary -j .text - %t.debug
 // RUN: cmp %t.plain %t.debug
 
