@@ -19,10 +19,9 @@ using refold::check::Stage;
 
 namespace {
 
-cl::opt<Stage>
-    At("stage", cl::init(Stage::BranchFolding),
-       cl::values(clEnumValN(Stage::EarlyFolding, "ssa", ""),
-                  clEnumValN(Stage::TwoAddress, "two-address", "")));
+cl::opt<Stage> At("stage", cl::init(Stage::BranchFolding),
+                  cl::values(clEnumValN(Stage::EarlyFolding, "ssa", ""),
+                             clEnumValN(Stage::TwoAddress, "two-address", "")));
 
 struct CheckPair : MachineFunctionPass {
   static inline char ID = 0;
