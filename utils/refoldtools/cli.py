@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The options and the error handling that all commands share."""
 import argparse
+import io
 import os
 import shlex
 import sys
@@ -95,6 +96,8 @@ def open_workspace(arguments: argparse.Namespace) -> Iterator[Workspace]:
 
 def launch(main: Callable[[], int]) -> NoReturn:
     """Exits with 1 for what a command found wrong, and with 2 when it could not do its job."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(main())
     except (ToolError, OSError) as error:

@@ -32,6 +32,18 @@ def disassemble(llvm: Llvm, object_file: Path, *flags: str) -> list[str]:
                 object_file]).stdout.splitlines()
 
 
+def with_relocation(instruction: str, symbol: str) -> str:
+    """Puts the symbol in place of the address that the linker has yet to fill in."""
+    before, gap, after = re.sub(r" (0x\w+ )?<.*>$", "", instruction).partition(" ,")
+    return f"{before} [{symbol}]{gap.strip()}{after}"
+
+
+def drop_unused_labels(function: Function) -> None:
+    """A call that is not yet relocated seems to branch to the next instruction."""
+    used = {label for line in function.lines for label in re.findall(r" (<L\d+>)", line)}
+    function.lines = [line for line in function.lines if line[0] != "<" or line[:-1] in used]
+
+
 def functions(llvm: Llvm, object_file: Path) -> dict[str, Function]:
     """Functions by symbol name. Of several aliases, only the one that the listing uses counts."""
     symbols = run([llvm.tool("llvm-nm"), "--defined-only", "--format=posix", object_file]).stdout
@@ -45,7 +57,9 @@ def functions(llvm: Llvm, object_file: Path) -> dict[str, Function]:
         elif label:
             lines.append(line)
         elif (relocation := RELOCATION.fullmatch(line)) and lines:
-            lines[-1] += f"  [{relocation[1]}]"
+            lines[-1] = with_relocation(lines[-1], relocation[1])
         elif line[:1].isspace() and line.strip():
             lines.append("  " + " ".join(line.split()))
+    for function in found.values():
+        drop_unused_labels(function)
     return found

@@ -1,13 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""The parts of the tools that read or rewrite text."""
+"""Small parts of the tools, on inputs whose right answer is known."""
 import tempfile
 import unittest
 from pathlib import Path
 
 from refoldtools.bench.copies import count_copies, count_tied_copies
+from refoldtools.cli import Workspace
+from refoldtools.fuzz.trial import Failure, Trial
 from refoldtools.measure import Cost, parse_pass_times
 from refoldtools.mutate import mutants
+from refoldtools.objects import with_relocation
 from refoldtools.process import ToolError
+from refoldtools.toolchain import X86_64
 
 
 def listing(text):
@@ -62,6 +66,32 @@ class Mutation(unittest.TestCase):
     def test_misplaced_comment(self):
         with self.assertRaisesRegex(ToolError, "Rule.cpp:2"):
             self.mutate("// Legality: why.\nint A;\n")
+
+
+class Execution(unittest.TestCase):
+    def require(self, body, expected):
+        with tempfile.TemporaryDirectory() as name:
+            source = Path(name, "main.c")
+            source.write_text(f"#include <stdio.h>\nint main() {{ {body} }}")
+            workspace = Workspace(None, None, None, None, Path(name), 1)
+            Trial(workspace, Path(name)).require_output(X86_64, [source], expected)
+
+    def test_wrong_behaviour_is_a_failure(self):
+        self.require('puts("1");', "1\n")
+        for body, message in (('puts("2");', "line 1 of the output is 2, but 1 with stock"),
+                              ("", "line 1 of the output is None"),
+                              ('puts("1"); return 3;', "exited with 3")):
+            with self.assertRaisesRegex(Failure, message):
+                self.require(body, "1\n")
+
+
+class Listing(unittest.TestCase):
+    def test_relocations_replace_placeholders(self):
+        for line, expected in (("  movss , %xmm0 <f+0x5e>", "  movss [x], %xmm0"),
+                               ("  callq <L3>", "  callq [x]"),
+                               ("  bl 0x2c <f+0x2c>", "  bl [x]"),
+                               ("  addis 3, 2, 0", "  addis 3, 2, 0 [x]")):
+            self.assertEqual(with_relocation(line, "x"), expected)
 
 
 unittest.main()

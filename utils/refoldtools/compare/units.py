@@ -84,6 +84,8 @@ def database_unit(entry: object, base: Path) -> Unit:
             command = shlex.split(line)
         case _:
             raise ValueError('it needs "directory", "file", and "arguments" or "command"')
+    # The file is UTF-8, and its paths stand for those bytes in any locale.
+    directory, *command = (os.fsdecode(word.encode()) for word in (directory, *command))
     return Unit(file, base / directory, as_clang_arguments(command, base / directory))
 
 
