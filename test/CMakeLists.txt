@@ -10,3 +10,4 @@ add_custom_target(check-refold
   DEPENDS Refold RefoldStatic
   USES_TERMINAL)
 add_subdirectory(Check)
+add_subdirectory(Unit)

@@ -15,8 +15,8 @@ using TiedPairs = SmallVector<std::pair<unsigned, unsigned>, 4>;
 /// LLVM stores a tie as a position, so operands cannot shift while tied.
 static TiedPairs untieAll(MachineInstr &MI) {
   TiedPairs Pairs;
-  for (const MachineOperand &Use : MI.all_uses())
-    if (Use.isTied())
+  for (const MachineOperand &Use : MI.operands())
+    if (Use.isReg() && Use.isUse() && Use.isTied())
       Pairs.emplace_back(MI.findTiedOperandIdx(Use.getOperandNo()),
                          Use.getOperandNo());
   // Only now: a statepoint finds a tie by counting the ones before it.

@@ -5,7 +5,10 @@ target_sources(RefoldObjects PRIVATE
   LowerSubregs.cpp
   LowerTies.cpp
   OtherForms.cpp
+  Preference.cpp
   Reorder.cpp
+  Replacement.cpp
   TwoAddress.cpp
   ValueFlow.cpp
+  X86Forms.cpp
 )

@@ -62,6 +62,7 @@ void lowerRegSequence(Context &C, llvm::MachineInstr &MI);
 bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why);
 llvm::MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why);
 bool unfoldLoad(Context &C, const Tie &T);
+bool useX86Form(Context &C, const Tie &T);
 
 } // namespace refold::twoaddr
 

@@ -23,31 +23,24 @@ private:
   /// An input that could take the tied position.
   struct Candidate {
     unsigned Idx;
-    llvm::Register Reg;
     /// What keeps its value alive after the instruction, if anything does.
     llvm::Register Survivor;
   };
   using Candidates = llvm::SmallVector<Candidate, 3>;
 
-  bool improveTie(const Tie &T);
   Candidates candidates(const Tie &T) const;
-  bool overwriteDying(const Tie &T, const Candidates &Inputs);
+  bool tieDyingInput(const Tie &T, const Candidates &Inputs);
   bool spareLiveSource(const Tie &T, const Candidates &Inputs);
-  bool tryMove(llvm::MachineInstr &MI, const std::optional<Reordering> &Plan,
-               Rule Plain);
-  bool convert(const Tie &T, Rule Why);
-
-  std::optional<Rule> reasonToPrefer(const Tie &T, const Candidate &Other,
-                                     const Goals &Ends) const;
-  std::optional<Rule> reasonToUntie(const Tie &T, const Goals &Ends) const;
-  int localFit(const Origin &From, const Goals &Ends) const;
-  int chainFit(const Origin &From, const Goals &Ends) const;
-  bool isStillInAnchor(const Origin &From) const;
+  InstrList stretch(llvm::MachineInstr &MI, llvm::Register Survivor) const;
+  bool reorder(const std::optional<Reordering> &Plan, Rule Why);
 
   Context &C;
   History Past;
   ValueFlow Flow;
-  /// Each instruction starts one reordering at most, so reordering ends.
+  bool MayReorder = false;
+  bool HasSeveralTies = false;
+  /// Instructions that have started a reordering and await their second visit.
+  /// None may start another, so reordering ends.
   llvm::SmallPtrSet<const llvm::MachineInstr *, 16> Reordered;
 };
 

@@ -20,8 +20,6 @@ namespace refold::twoaddr {
 static void defineReadLanes(Context &C, MachineInstr &Last,
                             LaneBitmask Defined) {
   Register Result = Last.getOperand(0).getReg();
-  if (!Result.isVirtual())
-    return;
   if ((C.MRI.getMaxLaneMaskForVReg(Result) & ~Defined).none())
     return;
   SmallVector<unsigned, 4> Missing;
@@ -48,10 +46,16 @@ void lowerInsertSubreg(Context &C, MachineInstr &MI) {
   removeOperand(MI, 1);
   MI.setDesc(C.TII.get(TargetOpcode::COPY));
   MachineOperand &Def = MI.getOperand(0);
-  Def.setIsUndef(BaseUndefined);
-  substituteRegister(Def, Def.getReg(), SubIdx, C.TRI);
-  if (BaseUndefined)
-    defineReadLanes(C, MI, C.TRI.getSubRegIndexLaneMask(SubIdx));
+  Register Result = Def.getReg();
+  substituteRegister(Def, Result, SubIdx, C.TRI);
+  if (!BaseUndefined)
+    return;
+  if (Result.isPhysical()) {
+    markDefined(MI, Result, C.TRI);
+    return;
+  }
+  Def.setIsUndef();
+  defineReadLanes(C, MI, C.TRI.getSubRegIndexLaneMask(SubIdx));
 }
 
 void lowerRegSequence(Context &C, MachineInstr &MI) {
@@ -59,15 +63,14 @@ void lowerRegSequence(Context &C, MachineInstr &MI) {
   const MachineOperand &Def = MI.getOperand(0);
   MachineInstr *Last = nullptr;
   LaneBitmask Defined;
-  for (unsigned I = 1, E = MI.getNumOperands(); I + 1 < E; I += 2) {
+  for (unsigned I = 1, E = MI.getNumExplicitOperands(); I < E; I += 2) {
     MachineOperand &Input = MI.getOperand(I);
-    if (!Input.isReg() || !MI.getOperand(I + 1).isImm() || Input.isUndef())
+    if (Input.isUndef())
       continue;
     // An input that comes again lives until then.
-    for (unsigned J = I + 2; J + 1 < E && Input.isKill(); J += 2) {
+    for (unsigned J = I + 2; J < E && Input.isKill(); J += 2) {
       MachineOperand &Later = MI.getOperand(J);
-      if (!Later.isReg() || Later.isUndef() ||
-          !C.TRI.regsOverlap(Later.getReg(), Input.getReg()))
+      if (Later.isUndef() || !C.TRI.regsOverlap(Later.getReg(), Input.getReg()))
         continue;
       Input.setIsKill(false);
       if (Later.getReg() == Input.getReg())
@@ -75,9 +78,8 @@ void lowerRegSequence(Context &C, MachineInstr &MI) {
     }
     unsigned SubIdx = MI.getOperand(I + 1).getImm();
     Last = BuildMI(MBB, MI, MI.getDebugLoc(), C.TII.get(TargetOpcode::COPY))
-               .addDef(Def.getReg(), getUndefRegState(!Last))
+               .addDef(Def.getReg(), getUndefRegState(!Last), SubIdx)
                .add(Input);
-    substituteRegister(Last->getOperand(0), Def.getReg(), SubIdx, C.TRI);
     C.Live.inserted(*Last);
     Defined |= C.TRI.getSubRegIndexLaneMask(SubIdx);
   }
@@ -89,9 +91,6 @@ void lowerRegSequence(Context &C, MachineInstr &MI) {
                    C.TII.get(TargetOpcode::IMPLICIT_DEF), Def.getReg());
     C.Live.inserted(*Last);
   }
-  // Copies into the parts of a physical register do not define the whole.
-  if (Def.getReg().isPhysical())
-    markDefined(*Last, Def.getReg(), C.TRI);
   if (Def.isDead())
     markDead(*Last, Def.getReg(), C.TRI);
   C.MF.substituteDebugValuesForInst(MI, *Last, 1);

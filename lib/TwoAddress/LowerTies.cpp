@@ -66,24 +66,37 @@ static bool isReadOf(const MachineOperand &MO, Register Reg) {
   return MO.isReg() && MO.isUse() && MO.getReg() == Reg;
 }
 
+static bool reads(const MachineInstr &MI, Register Reg) {
+  return any_of(MI.operands(),
+                [&](const MachineOperand &MO) { return isReadOf(MO, Reg); });
+}
+
 /// Brings the instructions of a bundle into line with its header.
 static void renameInsideBundle(const Tie &T, Register Source) {
-  bool HeaderStillReads = any_of(T.MI->operands(), [&](MachineOperand &MO) {
-    return isReadOf(MO, Source);
-  });
-  for (MachineInstr *Inner = T.MI; Inner->isBundledWithSucc();) {
+  MachineInstr &Header = *T.MI;
+  if (!Header.isBundledWithSucc())
+    return;
+  Register Result = T.def().getReg();
+  bool CopyIsIntact = Header.isBundle() && !reads(Header, Source);
+  for (MachineInstr *Inner = &Header; Inner->isBundledWithSucc();) {
     Inner = Inner->getNextNode();
+    takeKill(*Inner, Source);
     for (MachineOperand &MO : Inner->operands()) {
       if (!isReadOf(MO, Source))
         continue;
       unsigned DefIdx;
-      bool TiedToResult =
-          Inner->isRegTiedToDefOperand(MO.getOperandNo(), &DefIdx) &&
-          Inner->getOperand(DefIdx).getReg() == T.def().getReg();
-      if (TiedToResult || !HeaderStillReads)
-        MO.setReg(T.def().getReg());
-      MO.setIsKill(false);
+      if (CopyIsIntact || MO.isUndef() ||
+          (Inner->isRegTiedToDefOperand(MO.getOperandNo(), &DefIdx) &&
+           Inner->getOperand(DefIdx).getReg() == Result))
+        MO.setReg(Result);
+      else if (!reads(Header, Source))
+        insertOperand(Header, Header.getNumOperands(),
+                      MachineOperand::CreateReg(Source, /*isDef=*/false,
+                                                /*isImp=*/true));
     }
+    // What follows the result's def may see the new value there.
+    if (Inner->definesRegister(Result, /*TRI=*/nullptr))
+      CopyIsIntact = false;
   }
 }
 

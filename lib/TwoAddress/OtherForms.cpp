@@ -7,86 +7,12 @@
 //   unfold    %d = AND %s, [mem]        =>    %t = LOAD [mem]
 //                                             %d = AND killed %t, %s
 
-#include "Machine/Operands.h"
-#include "Machine/RegisterFlags.h"
-#include "TwoAddress/Context.h"
+#include "TwoAddress/Replacement.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace refold::twoaddr {
-
-namespace {
-/// Does the bookkeeping when a target hook builds instructions in place of one.
-/// Hooks are not shown the liveness analyses, which are stale in mid-pass.
-class Replacement {
-public:
-  /// Call before the hook, which may edit \p Old.
-  Replacement(Context &C, MachineInstr &Old)
-      : C(C), Old(Old), Before(Old.getPrevNode()),
-        After(std::next(MachineBasicBlock::iterator(Old))),
-        FirstNewIndex(C.MRI.getNumVirtRegs()) {
-    for (const MachineOperand &MO : Old.all_uses())
-      if (MO.getReg().isVirtual() && !MO.isUndef())
-        Reads.emplace_back(MO.getReg(), MO.isKill());
-  }
-
-  /// \p Result now computes what the old instruction did.
-  void finish(MachineInstr &Result) {
-    MachineBasicBlock &MBB = *Old.getParent();
-    bool InPlace = &*getBundleStart(Result.getIterator()) == &Old;
-    C.Live.removed(Old);
-    if (!InPlace) {
-      carryDebugNumber(Result);
-      MBB.erase(MachineBasicBlock::iterator(Old));
-    }
-    auto New =
-        make_range(MachineBasicBlock::iterator(Before ? Before->getNextNode()
-                                                      : &MBB.instr_front()),
-                   After);
-    for (MachineInstr &MI : New)
-      C.Live.inserted(MI);
-    for (auto [Reg, Killed] : Reads) {
-      if (none_of(New, [&, R = Reg](MachineInstr &MI) {
-            return MI.readsVirtualRegister(R);
-          }))
-        C.Live.lostRead(Reg);
-      else if (Killed)
-        killAtLastRead(New, Reg);
-    }
-    for (unsigned I = FirstNewIndex; I != C.MRI.getNumVirtRegs(); ++I)
-      killAtLastRead(New, Register::index2VirtReg(I));
-  }
-
-private:
-  void killAtLastRead(iterator_range<MachineBasicBlock::iterator> New,
-                      Register Reg) {
-    bool Marked = false;
-    for (MachineInstr &MI : reverse(New)) {
-      takeKill(MI, Reg);
-      Marked = Marked || markKilled(MI, Reg, C.TRI);
-    }
-  }
-
-  void carryDebugNumber(MachineInstr &Result) {
-    unsigned Number = Old.peekDebugInstrNum();
-    if (!Number)
-      return;
-    for (const MachineOperand &OldDef : Old.all_defs())
-      for (const MachineOperand &NewDef : Result.all_defs())
-        if (OldDef.getReg().isVirtual() && NewDef.getReg() == OldDef.getReg())
-          C.MF.makeDebugValueSubstitution(
-              {Number, OldDef.getOperandNo()},
-              {Result.getDebugInstrNum(), NewDef.getOperandNo()});
-  }
-
-  Context &C;
-  MachineInstr &Old;
-  MachineInstr *Before;
-  MachineBasicBlock::iterator After;
-  unsigned FirstNewIndex;
-  SmallVector<std::pair<Register, bool>, 4> Reads;
-};
-} // namespace
 
 static bool swapWithTied(Context &C, const Tie &T, unsigned OtherIdx,
                          Rule Why) {
@@ -106,14 +32,21 @@ bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why) {
 }
 
 MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why) {
-  if (!T.MI->isConvertibleTo3Addr())
+  if (!T.MI->isConvertibleTo3Addr(MachineInstr::AnyInBundle))
+    return nullptr;
+  // Legality: only AMDGPU's hook knows what to do with a bundle.
+  if (T.MI->isBundled() &&
+      !(T.MI->isBundle() && C.MF.getTarget().getTargetTriple().isAMDGCN()))
     return nullptr;
   if (!C.Gate.allows(Why, *T.MI))
     return nullptr;
   Replacement Change(C, *T.MI);
   MachineInstr *Result = C.TII.convertToThreeAddress(*T.MI, nullptr, nullptr);
-  if (!Result)
+  if (!Result) {
+    C.Gate.missed(Why, *T.MI,
+                  "the target has no such form of this instruction");
     return nullptr;
+  }
   C.Gate.record(Why, *T.MI);
   Change.finish(*Result);
   return Result;

@@ -18,10 +18,10 @@ static bool isBarrier(const MachineInstr &MI) {
   // Legality: a call or a side effect may touch anything.
   if (MI.isCall() || MI.hasUnmodeledSideEffects())
     return true;
-  // Legality: nothing may follow a terminator, or change sides of a label.
-  if (MI.isTerminator() || MI.isPosition())
+  // Legality: the operands of a bundle's first instruction may not be all.
+  if (MI.isBundled())
     return true;
-  return MI.isBundled();
+  return MI.isTerminator();
 }
 
 static bool dependThroughMemory(const MachineInstr &Upper,
@@ -91,7 +91,8 @@ InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
     if (isTiedSource(Next, Reg) &&
         (!Next.isConvertibleTo3Addr() || MI.isConvertibleTo3Addr()))
       return {};
-    // Legality: the target knows of state that operands do not show.
+    // Legality: labels, and state that operands do not show, such as which
+    // memory the stack pointer covers.
     if (any_of(Stretch, [&](const MachineInstr *Member) {
           return C.TII.isSchedulingBoundary(*Member, &MBB, C.MF);
         }))
@@ -117,22 +118,47 @@ static bool isSafeAcrossStores(const MachineInstr &MI) {
   return compat::isSafeToMove(MI, /*SawStore=*/true);
 }
 
-/// Looks at the other values whose last read would change. Returns false if a
-/// tie would lose its dying source, which only trades one copy for another.
-static bool weighOtherValues(Reordering &Plan, Register Reg) {
-  for (const MachineInstr *Up : Plan.Up)
-    for (const MachineOperand &Read : Up->all_uses()) {
-      if (!Read.isKill() || Read.getReg() == Reg)
-        continue;
-      if (none_of(Plan.Down, [&](const MachineInstr *Down) {
-            return Down->readsRegister(Read.getReg(), nullptr);
-          }))
-        continue;
-      if (Read.isTied())
-        return false;
-      Plan.Bold = true;
+/// Calls \p Visit with each kill that would cease to be the last read, and the
+/// instruction that would take its place.
+static void forEachDisplacedKill(
+    const Context &C, const Reordering &Plan,
+    function_ref<void(MachineOperand &, MachineInstr &)> Visit) {
+  ArrayRef<MachineInstr *> Down = Plan.Down;
+  unsigned Crossed = 0;
+  for (MachineInstr *Next : Plan.Stretch) {
+    if (Crossed != Down.size() && Next == Down[Crossed]) {
+      ++Crossed;
+      continue;
     }
-  return true;
+    for (MachineOperand &Kill : Next->all_uses()) {
+      if (!Kill.isKill())
+        continue;
+      for (MachineInstr *Reader : reverse(Down.take_front(Crossed)))
+        if (any_of(Reader->all_uses(), [&](const MachineOperand &Read) {
+              return Read.getReg() && !Read.isUndef() &&
+                     C.TRI.regsOverlap(Read.getReg(), Kill.getReg());
+            })) {
+          Visit(Kill, *Reader);
+          break;
+        }
+    }
+  }
+}
+
+/// Refuses a plan that takes the dying source from another tie, which only
+/// trades one copy for another.
+static std::optional<Reordering>
+weighOtherValues(const Context &C, Reordering Plan, Register Reg) {
+  bool RobsTie = false;
+  forEachDisplacedKill(C, Plan, [&](MachineOperand &Kill, MachineInstr &) {
+    if (Kill.getReg() == Reg)
+      return;
+    Plan.Bold = true;
+    RobsTie |= Kill.isTied();
+  });
+  if (RobsTie)
+    return std::nullopt;
+  return Plan;
 }
 
 std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
@@ -140,7 +166,7 @@ std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
   MachineInstr &First = *Stretch.front();
   if (pinsRegister(C, First))
     return std::nullopt;
-  Reordering Plan{{}, {&First}, /*Sinks=*/true, /*Bold=*/false};
+  Reordering Plan{Stretch, {}, {&First}, /*Sinks=*/true, /*Bold=*/false};
   Plan.Bold = Stretch.size() > ShortStretch || latency(C, First) > 1 ||
               !isSafeAcrossStores(First) || isTiedSource(*Stretch.back(), Reg);
   for (MachineInstr *Next : drop_begin(Stretch)) {
@@ -156,9 +182,7 @@ std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
     Plan.Bold |= !Next->isCopy() || !Plan.Up.empty();
     Plan.Down.push_back(Next);
   }
-  if (!weighOtherValues(Plan, Reg))
-    return std::nullopt;
-  return Plan;
+  return weighOtherValues(C, std::move(Plan), Reg);
 }
 
 /// Whether \p MI would stall on an input if it ran now.
@@ -176,7 +200,7 @@ static bool wouldWait(const Context &C, const History &Past,
 
 std::optional<Reordering> planRaise(const Context &C, const History &Past,
                                     const InstrList &Stretch, Register Reg) {
-  Reordering Plan{{}, {}, /*Sinks=*/false, /*Bold=*/false};
+  Reordering Plan{Stretch, {}, {}, /*Sinks=*/false, /*Bold=*/false};
   for (MachineInstr *Next : reverse(Stretch)) {
     bool IsFirst = Next == Stretch.front();
     if ((IsFirst || !Next->readsVirtualRegister(Reg)) &&
@@ -195,28 +219,7 @@ std::optional<Reordering> planRaise(const Context &C, const History &Past,
   Plan.Bold = Stretch.size() > ShortStretch || Plan.Up.size() > 1 ||
               !isSafeAcrossStores(LastUse) || isTiedSource(LastUse, Reg) ||
               wouldWait(C, Past, LastUse);
-  if (!weighOtherValues(Plan, Reg))
-    return std::nullopt;
-  return Plan;
-}
-
-/// Hands each kill of Up to the last of Down that reads the same register.
-static void handOverKills(Context &C, const Reordering &Plan) {
-  for (MachineInstr *Up : Plan.Up)
-    for (MachineOperand &Read : Up->all_uses()) {
-      if (!Read.isKill())
-        continue;
-      Register Reg = Read.getReg();
-      for (MachineInstr *Down : reverse(Plan.Down)) {
-        if (none_of(Down->all_uses(), [&](const MachineOperand &MO) {
-              return !MO.isUndef() && C.TRI.regsOverlap(MO.getReg(), Reg);
-            }))
-          continue;
-        Read.setIsKill(false);
-        markKilled(*Down, Reg, C.TRI);
-        break;
-      }
-    }
+  return weighOtherValues(C, std::move(Plan), Reg);
 }
 
 static DebugVariable variableOf(const MachineInstr &Location) {
@@ -250,7 +253,10 @@ static void sinkLocations(Context &C, MachineInstr &Sunk,
 }
 
 void apply(Context &C, const Reordering &Plan) {
-  handOverKills(C, Plan);
+  forEachDisplacedKill(C, Plan, [&](MachineOperand &Kill, MachineInstr &Last) {
+    Kill.setIsKill(false);
+    markKilled(Last, Kill.getReg(), C.TRI);
+  });
   MachineBasicBlock &MBB = *Plan.Down.front()->getParent();
   MachineBasicBlock::iterator Landing =
       Plan.Sinks ? std::next(MachineBasicBlock::iterator(Plan.Up.back()))

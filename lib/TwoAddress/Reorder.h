@@ -20,7 +20,7 @@ using InstrList = llvm::SmallVector<llvm::MachineInstr *, 16>;
 /// A stretch of a block, split in two: afterwards all of Up precedes all of
 /// Down, and each keeps its order.
 struct Reordering {
-  InstrList Up, Down;
+  InstrList Stretch, Up, Down;
   /// Which of the two is moved; the other stays among its debug instructions.
   bool Sinks;
   /// Whether it goes beyond moving one cheap instruction a short way.

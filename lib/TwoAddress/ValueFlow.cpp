@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TwoAddress/ValueFlow.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace llvm;
@@ -9,6 +10,7 @@ namespace refold::twoaddr {
 
 static constexpr unsigned MaxCopiesFollowed = 8;
 static constexpr unsigned MaxReadsExamined = 32;
+static constexpr unsigned MaxInstrsExamined = 48;
 
 /// The input that \p MI only passes on, if it is a kind of copy.
 static const MachineOperand *copiedInput(const MachineInstr &MI) {
@@ -81,23 +83,101 @@ Register ValueFlow::survivor(Register Reg, const MachineInstr &MI) const {
   return Register();
 }
 
+Register ValueFlow::phiFedBy(Register Reg) const {
+  unsigned Examined = 0;
+  for (const MachineInstr &Reader : C.MRI.use_nodbg_instructions(Reg)) {
+    if (++Examined == MaxReadsExamined)
+      break;
+    if (!Reader.isCopy())
+      continue;
+    Register To = Reader.getOperand(0).getReg();
+    if (To.isVirtual() && !C.MRI.hasOneDef(To))
+      return To;
+  }
+  return Register();
+}
+
 Origin ValueFlow::origin(Register Reg) const {
+  Origin Found{Register(), Reg, phiFedBy(Reg)};
   for (unsigned Step = 0; Step != MaxCopiesFollowed; ++Step) {
-    Register Source = copySource(Reg);
+    Register Source = copySource(Found.Head);
     if (!Source)
       break;
-    if (Source.isPhysical() || !C.MRI.hasOneDef(Source))
-      return {Source, Reg};
-    Reg = Source;
+    if (Source.isPhysical() || !C.MRI.hasOneDef(Source)) {
+      Found.Anchor = Source;
+      return Found;
+    }
+    Found.Head = Source;
   }
-  auto Known = OriginOfResult.find(Reg);
-  return Known == OriginOfResult.end() ? Origin{Register(), Reg}
-                                       : Known->second;
+  auto Known = OriginOfResult.find(Found.Head);
+  if (Known == OriginOfResult.end())
+    return Found;
+  const Origin &Earlier = Known->second;
+  return {Earlier.Anchor, Earlier.Head,
+          Found.Feeds ? Found.Feeds : Earlier.Feeds};
 }
 
 void ValueFlow::extendChain(const Tie &T) {
   Origin From = origin(T.use().getReg());
   OriginOfResult[T.def().getReg()] = From;
+  if (From.Anchor)
+    NewestFrom[From.Anchor] = T.def().getReg();
+}
+
+bool ValueFlow::spansCall(Register Reg, const MachineInstr &MI) const {
+  const MachineOperand *Def = C.MRI.getOneDef(Reg);
+  if (!Def)
+    return false;
+  const MachineBasicBlock *Home = MI.getParent();
+  if (Def->getParent()->getParent() == Home)
+    return Past.lastCallAt() > Past.definedAt(Reg);
+  if (Past.lastCallAt())
+    return true;
+  // A value from further off than this has probably met a call.
+  unsigned Examined = 0;
+  SmallSetVector<const MachineBasicBlock *, 8> Earlier;
+  Earlier.insert(Home);
+  for (unsigned Next = 0; Next != Earlier.size(); ++Next) {
+    const MachineBasicBlock *MBB = Earlier[Next];
+    if (Next != 0)
+      for (const MachineInstr &Passed : reverse(*MBB)) {
+        if (&Passed == Def->getParent())
+          break;
+        if (!Passed.isDebugOrPseudoInstr() &&
+            (Passed.isCall() || ++Examined > MaxInstrsExamined))
+          return true;
+      }
+    if (MBB == Def->getParent()->getParent())
+      continue;
+    Examined += MBB->pred_size();
+    if (Examined > MaxInstrsExamined)
+      return true;
+    Earlier.insert(MBB->pred_begin(), MBB->pred_end());
+  }
+  return false;
+}
+
+History::Time ValueFlow::busyUntil(Register Anchor) const {
+  History::Time Until = 0;
+  if (Register Newest = NewestFrom.lookup(Anchor))
+    Until = Past.lastReadAt(Newest);
+  if (Anchor.isPhysical())
+    return std::max(Until, Past.clobberedAt(Anchor));
+  Register Value = valueOfPhi(Anchor);
+  return Value ? std::max(Until, Past.lastReadAt(Value)) : Until;
+}
+
+/// A former PHI is read by one copy, at the top of its block. Finding it means
+/// stepping over all the defs, so the answer is kept.
+Register ValueFlow::valueOfPhi(Register Phi) const {
+  auto [Entry, IsNew] = PhiValues.try_emplace(Phi);
+  if (IsNew && C.MRI.hasOneNonDBGUse(Phi)) {
+    const MachineInstr &Reader = *C.MRI.use_instr_nodbg_begin(Phi);
+    if (Reader.isCopy() && Reader.getOperand(0).getReg().isVirtual() &&
+        C.MRI.hasOneDef(Reader.getOperand(0).getReg()))
+      Entry->second = Reader.getOperand(0).getReg();
+  }
+  return Entry->second;
 }
 
 /// The register that can take over from the one that \p Read names.
@@ -122,11 +202,22 @@ unsigned ValueFlow::weight(const MachineBasicBlock &MBB) const {
 
 Goals ValueFlow::goals(const Tie &T) const {
   const MachineBasicBlock *Home = T.MI->getParent();
-  Goal Start{T.def().getReg(), weight(*Home), 0, true};
-  if (Start.Anchor.isPhysical())
-    return {Start};
   Goals Found;
-  SmallVector<Goal, 16> Reached{Start};
+  SmallVector<Goal, 16> Reached;
+  auto Reach = [&](Goal Step) {
+    if (Step.Anchor.isPhysical() || !C.MRI.hasOneDef(Step.Anchor)) {
+      Found.push_back(Step);
+      Step.Anchor =
+          Step.Anchor.isVirtual() ? valueOfPhi(Step.Anchor) : Register();
+      ++Step.Copies;
+    }
+    if (Step.Anchor && none_of(Reached, [&](const Goal &Seen) {
+          return Seen.Anchor == Step.Anchor;
+        }))
+      Reached.push_back(Step);
+  };
+
+  Reach({T.def().getReg(), weight(*Home), 0, true});
   unsigned Examined = 0;
   for (unsigned Next = 0; Next != Reached.size(); ++Next) {
     Goal From = Reached[Next];
@@ -134,16 +225,10 @@ Goals ValueFlow::goals(const Tie &T) const {
       if (++Examined == MaxReadsExamined)
         return Found;
       const MachineInstr &Reader = *Read.getParent();
-      Register To = &Reader == T.MI ? Register() : successor(Read);
-      if (!To || any_of(Reached, [&](Goal &G) { return G.Anchor == To; }))
-        continue;
       const MachineBasicBlock *MBB = Reader.getParent();
-      Goal Step{To, std::min(From.Weight, weight(*MBB)),
-                From.Copies + Reader.isCopy(), From.InBlock && MBB == Home};
-      if (To.isPhysical() || !C.MRI.hasOneDef(To))
-        Found.push_back(Step);
-      if (To.isVirtual())
-        Reached.push_back(Step);
+      if (Register To = &Reader == T.MI ? Register() : successor(Read))
+        Reach({To, std::min(From.Weight, weight(*MBB)),
+               From.Copies + Reader.isCopy(), From.InBlock && MBB == Home});
     }
   }
   return Found;

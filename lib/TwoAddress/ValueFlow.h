@@ -25,6 +25,8 @@ struct Origin {
   llvm::Register Anchor;
   /// The first virtual register of the chain.
   llvm::Register Head;
+  /// A former PHI that some value on the way is copied to as well.
+  llvm::Register Feeds;
 };
 
 /// An anchor that a value's chain can reach.
@@ -55,6 +57,12 @@ public:
   /// Nearest first.
   Goals goals(const Tie &T) const;
 
+  /// Whether a call may run between the def of \p Reg and \p MI.
+  bool spansCall(llvm::Register Reg, const llvm::MachineInstr &MI) const;
+
+  /// When \p Anchor was last needed for another value in this block.
+  History::Time busyUntil(llvm::Register Anchor) const;
+
   /// Notes that the result of \p T continues the chain of its source.
   void extendChain(const Tie &T);
 
@@ -62,12 +70,17 @@ private:
   llvm::Register copySource(llvm::Register Reg) const;
   bool isLiveAfter(llvm::Register Reg, const llvm::MachineInstr &MI) const;
   llvm::Register successor(const llvm::MachineOperand &Read) const;
+  llvm::Register phiFedBy(llvm::Register Reg) const;
+  llvm::Register valueOfPhi(llvm::Register Phi) const;
   unsigned weight(const llvm::MachineBasicBlock &MBB) const;
 
   const Context &C;
   const History &Past;
   const llvm::MachineLoopInfo *Loops;
   llvm::SmallDenseMap<llvm::Register, Origin, 16> OriginOfResult;
+  /// The newest value of the chain that starts at each anchor.
+  llvm::SmallDenseMap<llvm::Register, llvm::Register, 8> NewestFrom;
+  mutable llvm::SmallDenseMap<llvm::Register, llvm::Register, 8> PhiValues;
 };
 
 } // namespace refold::twoaddr

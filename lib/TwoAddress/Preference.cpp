@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Both inputs die in each of these, and yet the choice decides on a copy.
+//
+//   loop: %sum = COPY %phi              tie %sum, and the loop needs no copy
+//         %new = ADD %x, %sum
+//         %phi = COPY %new
+//
+//   %a = COPY $rdi                      ADD needs a copy on one side;
+//   %b = ADD %a, 8                      LEA needs none
+//   $rax = COPY %b
+
+#include "TwoAddress/Preference.h"
+#include "Support/StockOptions.h"
+
+using namespace llvm;
+
+namespace refold::twoaddr {
+
+/// 1 if the value is already in the physical register that the result is bound
+/// for within this block, -1 if it is in another one, else 0.
+int Preference::localFit(const Origin &From) const {
+  const Goal *End = find_if(
+      Ends, [](const Goal &G) { return G.InBlock && G.Anchor.isPhysical(); });
+  if (End == Ends.end() || !From.Anchor.isPhysical() ||
+      Past.definedAt(From.Head) <= Past.clobberedAt(From.Anchor))
+    return 0;
+  return C.TRI.regsOverlap(From.Anchor, End->Anchor) ? 1 : -1;
+}
+
+/// The weight of the hottest copy that joining this chain to the result's would
+/// spare, or -1 if the two cannot share a register all the way, else 0.
+int Preference::chainFit(const Origin &From) const {
+  History::Time Born = Past.definedAt(From.Head);
+  bool FromPhysical = From.Anchor.isPhysical();
+  bool ToPhysical =
+      any_of(Ends, [](const Goal &End) { return End.Anchor.isPhysical(); });
+  // What lives across a call is in none of the registers that calls use.
+  bool Saved = (FromPhysical || ToPhysical) && Flow.spansCall(From.Head, *T.MI);
+  bool Evicted =
+      FromPhysical && (Saved || Past.clobberedAt(From.Anchor) > Born);
+
+  unsigned Spared = 0;
+  for (const Goal &End : Ends)
+    if (From.Feeds == End.Anchor ||
+        (From.Anchor && !Evicted && C.TRI.regsOverlap(From.Anchor, End.Anchor)))
+      Spared = std::max(Spared, End.Weight);
+  if (Spared)
+    return Spared;
+
+  if (ToPhysical ? Saved || FromPhysical : From.Anchor.isVirtual())
+    return -1;
+  // The chain began while the register it is bound for held something else.
+  return Flow.busyUntil(Ends.front().Anchor) > Born ? -1 : 0;
+}
+
+bool Preference::closesCycle(const Origin &From) const {
+  static const auto *Limit = stockOption<unsigned>("dataflow-edge-limit");
+  return From.Anchor.isVirtual() && any_of(Ends, [&](const Goal &End) {
+           return End.InBlock && End.Anchor == From.Anchor &&
+                  (!Limit || End.Copies < *Limit);
+         });
+}
+
+/// The first criterion that tells the two inputs apart decides.
+std::optional<Rule> Preference::reasonToTie(Register Other) const {
+  auto If = [](bool Prefer, Rule Why = Rule::Commute) {
+    return Prefer ? std::optional(Why) : std::nullopt;
+  };
+  Register Tied = T.use().getReg();
+  if (!Ends.empty()) {
+    Origin TiedFrom = Flow.origin(Tied), OtherFrom = Flow.origin(Other);
+    if (int Lead = localFit(OtherFrom) - localFit(TiedFrom))
+      return If(Lead > 0);
+    if (C.Gate.enabled(Rule::CommuteChain))
+      if (int Lead = chainFit(OtherFrom) - chainFit(TiedFrom))
+        return If(Lead > 0, Rule::CommuteChain);
+  }
+  if (Past.lastReadAt(Other) || Past.lastReadAt(Tied))
+    return If(!Past.lastReadAt(Other));
+  if (!Ends.empty()) {
+    if (closesCycle(Flow.origin(Other)))
+      return Rule::Commute;
+    if (closesCycle(Flow.origin(Tied)))
+      return std::nullopt;
+  }
+  if (bool Swap = false; C.TII.hasCommutePreference(*T.MI, Swap))
+    return If(Swap);
+  return If(Past.definedAt(Tied) &&
+            Past.definedAt(Other) > Past.definedAt(Tied));
+}
+
+std::optional<Rule> Preference::reasonToUntie() const {
+  if (Ends.empty())
+    return std::nullopt;
+  Origin From = Flow.origin(T.use().getReg());
+  if (localFit(From) < 0)
+    return Rule::ThreeAddress;
+  if (C.Gate.enabled(Rule::ConvertChain) && chainFit(From) < 0)
+    return Rule::ConvertChain;
+  return std::nullopt;
+}
+
+} // namespace refold::twoaddr

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Forms that spare the copy of a live %s on x86, and that the target's own
+// hooks do not offer. Each is shorter than the copy and the original together.
+//
+//   %d = SHUFPS %s, %s, 85    =>    %d = PSHUFD %s, 85
+//
+//   %d = AND %s, 4080         =>    %t = MOV 4080
+//                                   %d = AND killed %t, %s
+//
+//   %d = SHL %s, 4            =>    %d = IMUL %s, 16       (minsize only)
+
+#include "TwoAddress/Replacement.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace refold::twoaddr {
+namespace {
+
+/// The opcodes that the forms are made of. LLVM installs no x86 header.
+struct Opcodes {
+  explicit Opcodes(const TargetInstrInfo &TII) {
+    for (unsigned Opcode = 0; Opcode != TII.getNumOpcodes(); ++Opcode) {
+      StringRef Name = TII.getName(Opcode);
+      if (StringSwitch<bool>(Name)
+              .Cases({"AND32rr", "OR32rr", "XOR32rr", "ADD32rr"}, true)
+              .Cases({"AND64rr", "OR64rr", "XOR64rr", "ADD64rr"}, true)
+              .Cases({"MOV32ri", "MOV32ri64", "PSHUFDri"}, true)
+              .Cases({"IMUL32rri", "IMUL64rri32"}, true)
+              .Default(false))
+        ByName[Name] = Opcode;
+    }
+  }
+  StringMap<unsigned> ByName;
+};
+
+} // namespace
+
+/// Starts an instruction before the one that \p T is in.
+static MachineInstrBuilder build(Context &C, const Tie &T, StringRef Name) {
+  static const Opcodes Known(C.TII);
+  return BuildMI(*T.MI->getParent(), *T.MI, MIMetadata(*T.MI),
+                 C.TII.get(Known.ByName.at(Name)));
+}
+
+static bool flagsAreDead(const MachineInstr &MI) {
+  return all_of(MI.implicit_operands(),
+                [](const MachineOperand &MO) { return MO.isDead(); });
+}
+
+/// Which 32-bit lanes \p MI picks when both its inputs are one register.
+static std::optional<unsigned> lanesPicked(const MachineInstr &MI,
+                                           StringRef Name) {
+  if (Name == "SHUFPSrri")
+    return MI.getOperand(3).getImm() & 0xFF;
+  if (Name == "SHUFPDrri") {
+    int64_t Halves = MI.getOperand(3).getImm();
+    return (Halves & 1 ? 0x0E : 0x04) | (Halves & 2 ? 0xE0 : 0x40);
+  }
+  return StringSwitch<std::optional<unsigned>>(Name)
+      .Case("UNPCKLPSrr", 0x50)
+      .Case("UNPCKHPSrr", 0xFA)
+      .Cases({"UNPCKLPDrr", "MOVLHPSrr"}, 0x44)
+      .Cases({"UNPCKHPDrr", "MOVHLPSrr"}, 0xEE)
+      .Default(std::nullopt);
+}
+
+static MachineInstr *shuffleOneInput(Context &C, const Tie &T, StringRef Name) {
+  std::optional<unsigned> Lanes = lanesPicked(*T.MI, Name);
+  if (!Lanes)
+    return nullptr;
+  // Legality: PSHUFD has one input.
+  if (!T.use().isIdenticalTo(T.MI->getOperand(2)))
+    return nullptr;
+  // Legality: SSE1 has SHUFPS, but not PSHUFD.
+  if (!C.MF.getSubtarget().checkFeatures("+sse2"))
+    return nullptr;
+  if (!C.Gate.admit(Rule::SelfShuffle, *T.MI))
+    return nullptr;
+  return build(C, T, "PSHUFDri").add(T.def()).add(T.use()).addImm(*Lanes);
+}
+
+static MachineInstr *unfoldImmediate(Context &C, const Tie &T, StringRef Name) {
+  bool Is64Bit = Name.consume_back("64ri32");
+  if (!Is64Bit && !Name.consume_back("32ri"))
+    return nullptr;
+  // Legality: the inputs change places.
+  if (!is_contained({"AND", "OR", "XOR", "ADD"}, Name))
+    return nullptr;
+  const MachineOperand &Constant = T.MI->getOperand(2);
+  if (!Constant.isImm() || isInt<8>(static_cast<int32_t>(Constant.getImm())))
+    return nullptr;
+  // Legality: the short move zero-extends, and the original sign-extends.
+  if (Is64Bit && static_cast<int32_t>(Constant.getImm()) < 0)
+    return nullptr;
+  if (!C.Gate.admit(Rule::UnfoldImmediate, *T.MI))
+    return nullptr;
+  Register Loaded = C.MRI.createVirtualRegister(
+      T.MI->getRegClassConstraint(T.UseIdx, &C.TII, &C.TRI));
+  build(C, T, Is64Bit ? "MOV32ri64" : "MOV32ri").addDef(Loaded).add(Constant);
+  return build(C, T, (Name + (Is64Bit ? "64rr" : "32rr")).str())
+      .add(T.def())
+      .addUse(Loaded)
+      .add(T.use());
+}
+
+static MachineInstr *multiplyForShift(Context &C, const Tie &T,
+                                      StringRef Name) {
+  if (Name != "SHL32ri" && Name != "SHL64ri")
+    return nullptr;
+  // It takes two cycles more, and only an 8-bit factor makes it shorter.
+  uint64_t Count = T.MI->getOperand(2).getImm();
+  if (!C.MF.getFunction().hasMinSize() || Count > 6)
+    return nullptr;
+  // Legality: the two set the flags differently.
+  if (!flagsAreDead(*T.MI))
+    return nullptr;
+  if (!C.Gate.admit(Rule::ShiftToMultiply, *T.MI))
+    return nullptr;
+  return build(C, T, Name == "SHL32ri" ? "IMUL32rri" : "IMUL64rri32")
+      .add(T.def())
+      .add(T.use())
+      .addImm(1 << Count);
+}
+
+bool useX86Form(Context &C, const Tie &T) {
+  MachineInstr &MI = *T.MI;
+  if (!C.MF.getTarget().getTargetTriple().isX86() || MI.isBundled())
+    return false;
+  // Legality: an operand added to the opcode's own would be lost.
+  if (MI.getNumOperands() !=
+      MI.getDesc().getNumOperands() + MI.getDesc().implicit_defs().size())
+    return false;
+  StringRef Name = C.TII.getName(MI.getOpcode());
+  Replacement Change(C, MI);
+  for (auto *Form : {shuffleOneInput, unfoldImmediate, multiplyForShift})
+    if (MachineInstr *Result = Form(C, T, Name)) {
+      Result->setFlags(MI.getFlags());
+      for (auto [New, Old] :
+           zip(Result->implicit_operands(), MI.implicit_operands()))
+        New.setIsDead(Old.isDead());
+      Change.finish(*Result);
+      return true;
+    }
+  return false;
+}
+
+} // namespace refold::twoaddr
