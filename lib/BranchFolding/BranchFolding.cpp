@@ -17,6 +17,12 @@ namespace refold {
 /// A round scans every block, and real code settles within a handful.
 static constexpr unsigned MaxRounds = 32;
 
+/// What one more instruction in every call of the function must save, in bytes.
+static constexpr float BytesPerExecuted = 8;
+/// Without a profile, a block is hot if it runs more than once in a call, and
+/// at least this often for each run of the function's busiest block.
+static constexpr float HotShare = 0.125;
+
 Folder::Folder(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate)
     : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Graph(MF), Moves(MF),
@@ -52,6 +58,25 @@ float Folder::edgeFrequency(const Block &From, const Block &To) const {
   BranchProbability P = In.Probabilities.getEdgeProbability(&From, &To);
   return Graph[From].Frequency * float(P.getNumerator()) /
          float(BranchProbability::getDenominator());
+}
+
+bool Folder::isHot(const Block &B) const {
+  const Node &N = Graph[B];
+  if (N.ForSize)
+    return false;
+  auto Calls = MF.getFunction().getEntryCount();
+  if (Calls && In.Profile.hasProfileSummary())
+    return In.Profile.isHotCount(
+        uint64_t(std::min(double(Calls->getCount()) * N.Frequency, 0x1p63)));
+  return N.Frequency > std::max(1.0F, HotShare * PeakFrequency);
+}
+
+float Folder::worth(const Block &B, float Bytes, float MoreExecuted) const {
+  if (Graph[B].ForSize)
+    return Bytes;
+  if (MoreExecuted > 0 && isHot(B))
+    return 0;
+  return Bytes - BytesPerExecuted * MoreExecuted;
 }
 
 unsigned Folder::distance(const Block &From, const Block &To) {
@@ -110,6 +135,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     bool Changed = Merge && shareLandingPads(F);
     Changed |= Merge && mergeTails(F);
     Changed |= hoistCommonCode(F);
+    Changed = Changed || liftArms(F);
     if (!Changed)
       break;
     F.Frames.reset();

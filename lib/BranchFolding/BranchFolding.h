@@ -33,6 +33,9 @@ struct FoldInputs {
 void foldBranches(llvm::MachineFunction &MF, const FoldInputs &In,
                   RuleGate &Gate);
 
+/// Hoists and sinks common code in SSA form. Keeps the flow graph.
+bool foldEarly(llvm::MachineFunction &MF, RuleGate &Gate);
+
 /// Flags as `nomerge` what the copies of stock's folder inside block placement
 /// and the if-converter would merge wrongly.
 void guardAgainstStockFolder(llvm::MachineFunction &MF, RuleGate &Gate);

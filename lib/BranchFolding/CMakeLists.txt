@@ -1,13 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  BlockEnding.cpp
   BranchFolding.cpp
   CleanUp.cpp
+  EarlyFolding.cpp
+  EarlyHoist.cpp
+  EarlySink.cpp
   FlowGraph.cpp
   FrameState.cpp
   Hoist.cpp
   LandingPads.cpp
   Layout.cpp
+  LiftArm.cpp
   NeedlessBranches.cpp
+  Rename.cpp
   StockFolderGuard.cpp
   Tail.cpp
   TailCalls.cpp

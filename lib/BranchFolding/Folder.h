@@ -17,6 +17,11 @@ struct Folder {
 
   bool afterPlacement() const { return In.Phase == FoldPhase::AfterPlacement; }
   float edgeFrequency(const Block &From, const Block &To) const;
+  bool isHot(const Block &B) const;
+  /// What a rewrite in \p B is worth, in bytes, that saves \p Bytes and runs
+  /// \p MoreExecuted more instructions per call. Never positive if it slows a
+  /// hot block.
+  float worth(const Block &B, float Bytes, float MoreExecuted) const;
   /// Roughly how many bytes lie between the end of \p From and that of \p To.
   unsigned distance(const Block &From, const Block &To);
 
@@ -41,6 +46,7 @@ bool removeNeedlessBranch(Folder &F, Block &B);
 bool shareLandingPads(Folder &F);
 bool mergeTails(Folder &F);
 bool hoistCommonCode(Folder &F);
+bool liftArms(Folder &F);
 void arrangeFallThroughs(Folder &F);
 
 // These work on committed branches.

@@ -6,7 +6,7 @@
 //   b: X; B              =>    b: B
 //   c: C; X                    c: C
 
-#include "BranchFolding/Folder.h"
+#include "BranchFolding/BlockEnding.h"
 #include "BranchFolding/Twins.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -15,9 +15,8 @@ using namespace llvm;
 
 namespace refold {
 
-/// How deep into a successor, and how far above the branch, the search goes.
+/// How deep into a successor the search goes.
 static constexpr unsigned Window = 12;
-static constexpr unsigned CompareReach = 4;
 
 namespace {
 
@@ -39,7 +38,7 @@ public:
 private:
   bool mayHoistInto() const;
   void readHead(Block &Arm, Instrs &Head) const;
-  void readEnding();
+
   bool mayRise(ArrayRef<unsigned> Positions,
                ArrayRef<MachineInstr *> Passed) const;
   std::optional<HoistPlan> planFor(unsigned Position) const;
@@ -49,9 +48,7 @@ private:
   Block &B;
   bool Bold = F.Gate.enabled(Rule::HoistByDependence);
   SmallVector<Instrs, 2> Heads;
-  /// The branches, and before them the instructions from the comparison on.
-  Instrs Ending;
-  unsigned Branches = 0;
+  std::optional<BlockEnding> Ending;
 };
 
 } // namespace
@@ -90,37 +87,6 @@ void Hoister::readHead(Block &Arm, Instrs &Head) const {
   }
 }
 
-void Hoister::readEnding() {
-  Ending.clear();
-  for (MachineInstr &MI : reverse(B.terminators()))
-    if (!MI.isDebugInstr())
-      Ending.push_back(&MI);
-  Branches = Ending.size();
-
-  auto FeedsBranch = [&](const MachineInstr &MI) {
-    return any_of(MI.all_defs(), [&](const MachineOperand &Def) {
-      return any_of(ArrayRef(Ending).take_front(Branches),
-                    [&](MachineInstr *Branch) {
-                      return Branch->readsRegister(Def.getReg(), &F.TRI);
-                    });
-    });
-  };
-  bool Found = false;
-  for (MachineInstr &MI :
-       reverse(make_range(B.begin(), B.getFirstTerminator()))) {
-    if (isAnnotation(MI) || MI.isCFIInstruction())
-      continue;
-    if (Found || Ending.size() - Branches == (Bold ? CompareReach : 1) ||
-        F.Moves.isBarrier(MI))
-      break;
-    Ending.push_back(&MI);
-    Found = FeedsBranch(MI);
-  }
-  if (!Found)
-    Ending.truncate(Branches);
-  std::reverse(Ending.begin(), Ending.end());
-}
-
 bool Hoister::mayRise(ArrayRef<unsigned> Positions,
                       ArrayRef<MachineInstr *> Passed) const {
   Instrs Crossed;
@@ -147,7 +113,7 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) const {
     Positions.push_back(Twin - Head.begin());
   }
 
-  HoistPlan Plan{{}, Ending, F.Graph[B].Out.How != Exit::Branch};
+  HoistPlan Plan{{}, Ending->fromCompare(), F.Graph[B].Out.How != Exit::Branch};
   for (auto [Head, At] : zip(Heads, Positions)) {
     MachineInstr &MI = *Head[At];
     // Legality: every copy must be free to move, not just the one that stays.
@@ -162,12 +128,10 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) const {
   if (mayRise(Positions, Plan.Passed))
     return Plan;
 
-  // Between the comparison and the branch it keeps the two from fusing.
-  Plan.Passed = Plan.Passed.take_back(Branches);
+  Plan.Passed = Ending->branches();
   Plan.ByDependence = true;
-  if (Bold && Branches != Ending.size() &&
-      (F.Graph[B].ForSize || Model.isMetaInstruction() ||
-       Ending.size() > Branches + 1 || F.Graph[B].Frequency <= 1) &&
+  if (Bold &&
+      (Ending->mayPartCompareFromBranch() || Model.isMetaInstruction()) &&
       mayRise(Positions, Plan.Passed))
     return Plan;
   F.Gate.missed(Rule::Hoist, Model,
@@ -181,17 +145,9 @@ void Hoister::apply(const HoistPlan &Plan) {
   for (MachineInstr *Copy : drop_begin(Plan.Copies))
     absorbTwin(Kept, *Copy);
 
-  auto Cross = [&](Block::iterator From, Block::iterator To) {
-    for (MachineInstr &Crossed : make_range(From, To)) {
-      if (Crossed.isDebugInstr())
-        F.Moves.forgetLocationWrittenBy(Crossed, Kept);
-      else
-        F.Moves.clearKillsReadBy(Kept, Crossed);
-    }
-  };
-  Cross(At, B.end());
+  F.Moves.noteRiseAbove(Kept, At, B.end());
   for (MachineInstr *Copy : Plan.Copies)
-    Cross(Copy->getParent()->begin(), Copy);
+    F.Moves.noteRiseAbove(Kept, Copy->getParent()->begin(), Copy);
 
   B.splice(At, Kept.getParent(), Kept);
   for (MachineInstr *Copy : drop_begin(Plan.Copies))
@@ -212,7 +168,7 @@ bool Hoister::run() {
         });
     if (!AllHaveHeads)
       break;
-    readEnding();
+    Ending.emplace(F, B, /*FarCompare=*/Bold);
     std::optional<HoistPlan> Plan;
     for (unsigned Position = 0; !Plan && Position != Heads.front().size();
          ++Position)

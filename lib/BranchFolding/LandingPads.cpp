@@ -33,8 +33,8 @@ struct Pad {
 static bool hasCallSiteTable(const MachineFunction &MF) {
   ExceptionHandling Scheme =
       MF.getTarget().getMCAsmInfo()->getExceptionHandlingType();
-  return !MF.hasEHScopes() && !MF.hasAnyCallSiteLandingPad() &&
-         Scheme != ExceptionHandling::SjLj && Scheme != ExceptionHandling::Wasm;
+  return !MF.hasEHScopes() && Scheme != ExceptionHandling::SjLj &&
+         Scheme != ExceptionHandling::Wasm;
 }
 
 static std::optional<Pad> readPad(Folder &F, LandingPadInfo &Info) {

@@ -21,6 +21,7 @@ public:
   explicit Runs(Folder &F);
   void cutBeforeExits();
   void linkJumps();
+  void tradeJumps();
   void apply();
 
 private:
@@ -34,13 +35,18 @@ private:
   bool isExit(const Block &B) const {
     return F.Graph[B].Out.How == Exit::Leave;
   }
+  bool mayFallInto(Block &From, Block &To);
+  void link(Block &From, Block &To);
   bool tryLink(Block &From, Block &To);
+  bool tryTrade(Block &Jumper, Block &To);
   void findEnds();
 
   Folder &F;
   SmallVector<Block *, 32> Order;
   std::vector<Links> All;
   bool Changed = false;
+  /// How many more blocks tryTrade() may walk over.
+  size_t Budget = 0;
 };
 
 } // namespace
@@ -93,24 +99,82 @@ void Runs::findEnds() {
   }
 }
 
-bool Runs::tryLink(Block &From, Block &To) {
-  if (of(To).Before || of(From).FarEnd == &To)
-    return false;
+bool Runs::mayFallInto(Block &From, Block &To) {
   // Legality: nothing falls into these.
   if (To.isEntryBlock() || To.isEHPad() ||
       F.Graph[From].Scope != F.Graph[To].Scope)
     return false;
   // Its padding would be executed.
-  if (To.getAlignment() > 1 && F.afterPlacement())
-    return false;
-  if (!F.Gate.admit(Rule::FallThrough, From))
-    return false;
+  return To.getAlignment() == 1 || !F.afterPlacement();
+}
+
+void Runs::link(Block &From, Block &To) {
   Block *First = of(From).FarEnd, *Last = of(To).FarEnd;
   of(From).After = &To;
   of(To).Before = &From;
   of(*First).FarEnd = Last;
   of(*Last).FarEnd = First;
-  return Changed = true;
+  Changed = true;
+}
+
+bool Runs::tryLink(Block &From, Block &To) {
+  if (of(To).Before || of(From).FarEnd == &To || !mayFallInto(From, To) ||
+      !F.Gate.admit(Rule::FallThrough, From))
+    return false;
+  link(From, To);
+  return true;
+}
+
+/// Lets \p Jumper fall into \p To, if the branch that does so now can fall into
+/// its other target instead.
+bool Runs::tryTrade(Block &Jumper, Block &To) {
+  Block *Fork = of(To).Before;
+  if (!Fork || F.Graph[*Fork].Out.How != Exit::Branch)
+    return false;
+  const Exit &E = F.Graph[*Fork].Out;
+  Block &Spare = E.Taken == &To ? *E.Other : *E.Taken;
+  if (of(Spare).Before || !mayFallInto(*Fork, Spare) ||
+      !mayFallInto(Jumper, To) || !F.Graph.reversed(E))
+    return false;
+  float MoreTaken = F.edgeFrequency(*Fork, To) - F.edgeFrequency(*Fork, Spare) -
+                    F.edgeFrequency(Jumper, To);
+  int Saved = int(F.Sizes.ofJump(F.distance(Jumper, To))) +
+              int(F.Sizes.ofConditionalJump(F.distance(*Fork, Spare))) -
+              int(F.Sizes.ofConditionalJump(F.distance(*Fork, Jumper)));
+  if (F.worth(*Fork, float(Saved), MoreTaken) <= 0)
+    return false;
+
+  Block *First = Fork;
+  for (; of(*First).Before && Budget; --Budget)
+    First = of(*First).Before;
+  if (!Budget)
+    return false;
+  Block *Last = of(*First).FarEnd;
+  // Either link would close a ring.
+  if (Last == &Jumper || First == &Spare ||
+      !F.Gate.admit(Rule::TradeFallThrough, Jumper))
+    return false;
+  of(*First).FarEnd = Fork;
+  of(*Fork).FarEnd = First;
+  of(*Last).FarEnd = &To;
+  of(To).FarEnd = Last;
+  link(*Fork, Spare);
+  link(Jumper, To);
+  return true;
+}
+
+void Runs::tradeJumps() {
+  constexpr size_t StepsPerBlock = 32;
+  Budget = StepsPerBlock * Order.size();
+  for (Block *B : Order) {
+    const Exit &E = F.Graph[*B].Out;
+    if (of(*B).After || !E.isAnalysed())
+      continue;
+    if (E.How == Exit::Goto)
+      tryTrade(*B, *E.Taken);
+    else if (!tryTrade(*B, *E.Other) && F.Graph.reversed(E))
+      tryTrade(*B, *E.Taken);
+  }
 }
 
 void Runs::linkJumps() {
@@ -163,6 +227,8 @@ void arrangeFallThroughs(Folder &F) {
   if (!F.afterPlacement())
     Layout.cutBeforeExits();
   Layout.linkJumps();
+  if (F.afterPlacement() && F.Gate.enabled(Rule::TradeFallThrough))
+    Layout.tradeJumps();
   Layout.apply();
 }
 

@@ -83,13 +83,7 @@ Block::iterator Tail::gather(const Motion &Moves, unsigned Length) {
     Start = Directives.back();
 
   for (MachineInstr *MI : taken(Length).drop_front(std::min(Length, InOrder))) {
-    for (MachineInstr &Crossed :
-         make_range(std::next(Block::iterator(MI)), Start)) {
-      if (Crossed.isDebugInstr())
-        Moves.forgetLocationWrittenBy(Crossed, *MI);
-      else
-        Moves.clearKillsReadBy(Crossed, *MI);
-    }
+    Moves.noteSinkBelow(*MI, std::next(Block::iterator(MI)), Start);
     Owner->splice(Start, Owner, MI);
     Start = MI;
   }

@@ -71,6 +71,10 @@ std::optional<MergePlan> planMerge(Folder &F, llvm::ArrayRef<Tail *> Tails,
                                    unsigned Length);
 void applyMerge(Folder &F, const MergePlan &Plan);
 
+/// Renames the one register that dies at \p MI and sets it apart from \p Model.
+bool renameToMatch(Folder &F, llvm::MachineInstr &MI,
+                   const llvm::MachineInstr &Model);
+
 } // namespace refold
 
 #endif

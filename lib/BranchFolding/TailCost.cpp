@@ -5,19 +5,13 @@
 
 #include "BranchFolding/Tail.h"
 #include "Support/StockOptions.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
+
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
 
 namespace refold {
-
-/// What one more jump in every call of the function must save, in bytes.
-static const float BytesPerExecutedJump = 8;
-/// Without a profile, a block is hot if it runs more than once in a call, and
-/// at least this often for each run of the function's busiest block.
-static const float HotShare = 0.125;
 
 namespace {
 
@@ -43,7 +37,7 @@ public:
 
 private:
   Copy describe(Tail &T) const;
-  bool isHot(const Copy &C) const;
+
   bool paysByCount(const Copy &Dropped, const Copy &Kept) const;
   unsigned exitBytes(const Copy &C) const;
   std::optional<float> gain(const Copy &Dropped, const Copy &Kept,
@@ -92,16 +86,6 @@ Copy Scales::describe(Tail &T) const {
   return C;
 }
 
-bool Scales::isHot(const Copy &C) const {
-  if (C.N->ForSize)
-    return false;
-  auto Calls = F.MF.getFunction().getEntryCount();
-  if (Calls && F.In.Profile.hasProfileSummary())
-    return F.In.Profile.isHotCount(
-        uint64_t(std::min(double(Calls->getCount()) * C.N->Frequency, 0x1p63)));
-  return C.N->Frequency > std::max(1.0F, HotShare * F.PeakFrequency);
-}
-
 /// Stock's thresholds, which count instructions.
 bool Scales::paysByCount(const Copy &Dropped, const Copy &Kept) const {
   Exit::Kind How = Kept.N->Out.How;
@@ -138,7 +122,7 @@ std::optional<float> Scales::gain(const Copy &Dropped, const Copy &Kept,
   bool NeedsJump = Dropped.RunInto && !FallsIntoKept;
   float MoreJumps = (NeedsJump ? Dropped.RunIntoFrequency : 0) +
                     Dropped.N->Frequency * float(Kept.Jumps - Dropped.Jumps);
-  if (MoreJumps > 0 && isHot(Dropped))
+  if (MoreJumps > 0 && F.isHot(*Dropped.B))
     return std::nullopt;
 
   unsigned Distance = F.distance(*Dropped.B, *Kept.B);
@@ -153,8 +137,7 @@ std::optional<float> Scales::gain(const Copy &Dropped, const Copy &Kept,
         Saved -=
             float(F.Sizes.ofConditionalJump(F.distance(*From, *Kept.B))) -
             float(F.Sizes.ofConditionalJump(F.distance(*From, *Dropped.B)));
-  if (!Dropped.N->ForSize)
-    Saved -= BytesPerExecutedJump * MoreJumps;
+  Saved = F.worth(*Dropped.B, Saved, MoreJumps);
 
   if (MinInstructions)
     return paysByCount(Dropped, Kept) ? std::optional(std::max(Saved, 1.0F))
@@ -196,7 +179,7 @@ std::optional<MergePlan> Scales::plan() const {
   }
   if (!Best)
     F.Gate.missed(Rule::MergeTails, *Copies.back().B,
-                  isHot(Copies.back())
+                  F.isHot(*Copies.back().B)
                       ? "it would add a jump to a hot path"
                       : "the jump would cost more than it saves");
   return Best;

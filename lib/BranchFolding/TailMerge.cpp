@@ -30,6 +30,9 @@ static constexpr unsigned EpilogueReach = 16;
 /// How many kinds of instruction that share a hash are told apart.
 static constexpr unsigned MaxKindsPerHash = 4;
 
+/// Bounds on the search for a renaming: tail length, and instructions to match.
+static constexpr unsigned MaxRenamedDepth = 32, MaxModels = 8;
+
 namespace {
 
 using Tails = SmallVector<Tail *, 4>;
@@ -54,6 +57,7 @@ private:
                    const MachineInstr &NextOfB, unsigned Length) const;
   bool extendAll(ArrayRef<Tail *> Members, unsigned Length) const;
   SmallVector<Tails, 2> divide(ArrayRef<Tail *> Members, unsigned Length) const;
+  void renameToAgree(ArrayRef<Tail *> Members, unsigned Length) const;
   bool mayCut(const Tail &T, unsigned Length) const;
   bool mayJoin(const Tail &A, const Tail &B, unsigned Length);
   bool mergeAt(ArrayRef<Tail *> Members, unsigned Length);
@@ -88,6 +92,34 @@ bool TailMerger::extendAll(ArrayRef<Tail *> Members, unsigned Length) const {
   for (Tail *T : Members)
     T->take(*T->next());
   return true;
+}
+
+/// Brings members' next instructions into line with an earlier member's.
+void TailMerger::renameToAgree(ArrayRef<Tail *> Members,
+                               unsigned Length) const {
+  // Expanding pseudo-instructions forgets which operands are renamable.
+  if (F.afterPlacement() || Length > MaxRenamedDepth ||
+      !F.Graph.tracksLiveness() || !F.Gate.enabled(Rule::RenameToMatch))
+    return;
+  SmallVector<std::pair<Tail *, bool>, MaxModels> Models;
+  for (Tail *T : Members) {
+    // Legality: instructions were let past others under their present names.
+    if (!T->next() || !T->isInOrder(Length))
+      continue;
+    MachineInstr &MI = *T->next();
+    auto *Match = find_if(
+        Models, [&](auto &M) { return MI.isIdenticalTo(*M.first->next()); });
+    if (Match == Models.end())
+      Match = find_if(Models, [&](auto &M) {
+        auto [Model, Followed] = M;
+        return renameToMatch(F, MI, *Model->next()) ||
+               (!Followed && renameToMatch(F, *Model->next(), MI));
+      });
+    if (Match != Models.end())
+      Match->second = true;
+    else if (Models.size() < MaxModels)
+      Models.push_back({T, false});
+  }
 }
 
 /// Sorts \p Members by the instruction they go on with, and takes it.
@@ -266,6 +298,7 @@ void TailMerger::explore(ArrayRef<Tail *> Members, unsigned Agreed) {
   for (;; ++Length) {
     if (extendAll(Members, Length))
       continue;
+    renameToAgree(Members, Length);
     Classes = divide(Members, Length);
     if (Classes.size() != 1 || Classes.front().size() != Members.size())
       break;

@@ -71,7 +71,7 @@ static bool isOrdered(const MachineMemOperand *MMO) {
   return MMO->isAtomic() || MMO->isVolatile();
 }
 
-static bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
+bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
   // Legality: the user asked for each copy to stay.
   if (A.getFlag(MachineInstr::NoMerge) || B.getFlag(MachineInstr::NoMerge))
     return false;
@@ -96,7 +96,7 @@ static bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
   // Legality: only physical registers get a definition on the other path.
   if (any_of(zip(A.operands(), B.operands()), [](const auto &Pair) {
         const auto &[X, Y] = Pair;
-        return X.isReg() && X.getReg().isVirtual() &&
+        return X.isReg() && Y.isReg() && X.getReg().isVirtual() &&
                X.isUndef() != Y.isUndef();
       }))
     return false;

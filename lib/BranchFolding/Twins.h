@@ -12,6 +12,9 @@ namespace refold {
 /// symbols: use it to find candidates, never to order them.
 uint64_t twinHash(const llvm::MachineInstr &MI);
 
+/// Whether anything but their operands keeps \p A and \p B apart.
+bool mayBecomeOne(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
+
 /// Whether one instruction can do the work of both \p A and \p B.
 bool areTwins(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
 

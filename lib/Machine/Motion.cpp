@@ -110,11 +110,27 @@ bool Motion::maySinkBelow(const MachineInstr &MI, Crossed Others) const {
   return mayCross(MI, Others, Direction::Down);
 }
 
-void Motion::clearKillsReadBy(MachineInstr &Earlier,
-                              const MachineInstr &Later) const {
+static void clearKillsReadBy(MachineInstr &Earlier, const MachineInstr &Later,
+                             const TargetRegisterInfo &TRI) {
   for (MachineOperand &Use : Earlier.all_uses())
     if (Use.isKill() && Later.readsRegister(Use.getReg(), &TRI))
       Use.setIsKill(false);
+}
+
+void Motion::noteRiseAbove(MachineInstr &MI, Position From, Position To) const {
+  for (MachineInstr &Other : make_range(From, To))
+    if (Other.isDebugInstr())
+      forgetLocationWrittenBy(Other, MI);
+    else
+      clearKillsReadBy(MI, Other, TRI);
+}
+
+void Motion::noteSinkBelow(MachineInstr &MI, Position From, Position To) const {
+  for (MachineInstr &Other : make_range(From, To))
+    if (Other.isDebugInstr())
+      forgetLocationWrittenBy(Other, MI);
+    else
+      clearKillsReadBy(Other, MI, TRI);
 }
 
 void Motion::forgetLocationWrittenBy(MachineInstr &Debug,

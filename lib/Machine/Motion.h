@@ -4,7 +4,7 @@
 #define REFOLD_MACHINE_MOTION_H
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/CodeGen/Register.h"
+#include "llvm/CodeGen/MachineBasicBlock.h"
 
 namespace llvm {
 class MachineFunction;
@@ -35,9 +35,10 @@ public:
   bool mayRiseAbove(const llvm::MachineInstr &MI, Crossed Others) const;
   bool maySinkBelow(const llvm::MachineInstr &MI, Crossed Others) const;
 
-  /// Clears \p Earlier's kills of registers that \p Later reads.
-  void clearKillsReadBy(llvm::MachineInstr &Earlier,
-                        const llvm::MachineInstr &Later) const;
+  /// Mends kill flags and variable locations for \p MI's crossing a range.
+  using Position = llvm::MachineBasicBlock::iterator;
+  void noteRiseAbove(llvm::MachineInstr &MI, Position From, Position To) const;
+  void noteSinkBelow(llvm::MachineInstr &MI, Position From, Position To) const;
 
   /// Makes \p Debug say "unavailable" if it names a register \p MI writes.
   void forgetLocationWrittenBy(llvm::MachineInstr &Debug,

@@ -6,6 +6,7 @@ target_sources(RefoldObjects PRIVATE
   Stamp.cpp
   ReplacementPass.cpp
   BranchFoldingPass.cpp
+  EarlyFoldingPass.cpp
   PowerPCPasses.cpp
   TwoAddressPass.cpp
 )

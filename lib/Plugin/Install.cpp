@@ -15,5 +15,6 @@ void refold::install() {
   initializeCodeGen(*PassRegistry::getPassRegistry());
   installTwoAddress();
   installBranchFolding();
+  installEarlyFolding();
   installPowerPC();
 }

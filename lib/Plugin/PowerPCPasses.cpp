@@ -8,7 +8,7 @@
 // place: the herald schedules the installer, if the target is PowerPC, and then
 // the untouched stock pass.
 
-#include "Plugin/ReplacementPass.h"
+#include "Plugin/Herald.h"
 #include "PowerPC/Hooks.h"
 #include "PowerPC/Rewrites.h"
 #include "Support/LLVMCompat.h"
@@ -50,15 +50,6 @@ constexpr StringLiteral HookCallers[] = {
     "postrapseudos"};
 
 char RewriteIDs[std::size(Rewrites)];
-
-const PassInfo *infoOf(StringRef Argument) {
-  return PassRegistry::getPassRegistry()->getPassInfo(Argument);
-}
-
-char &identityOf(StringRef Argument) {
-  return *static_cast<char *>(
-      const_cast<void *>(infoOf(Argument)->getTypeInfo()));
-}
 
 class RewritePass : public MachineFunctionPass {
 public:
@@ -115,32 +106,17 @@ Pass *equip(TargetPassConfig &Config) {
   return new Installer(Config.getTM<TargetMachine>());
 }
 
-/// Immutable, so that it never runs. It has the stock pass's identity, which
-/// -stop-after and targets' anchors look for.
-class Herald : public ImmutablePass {
-public:
-  explicit Herald(char &ID) : ImmutablePass(ID), StockID(ID) {}
-
-  void dumpPassStructure(unsigned) override {}
-
-  void preparePassManager(PMStack &Stack) override {
-    PMTopLevelManager &Manager = *Stack.top()->getTopLevelManager();
-    auto *Config = static_cast<TargetPassConfig *>(
-        Manager.findAnalysisPass(&TargetPassConfig::ID));
-    if (Config && ppc::wantsHooks(Config->getTM<TargetMachine>()) &&
-        !Manager.findAnalysisPass(&Installer::ID))
-      Manager.schedulePass(equip(*Config));
-    Manager.schedulePass(createStockPass(StockID));
-  }
-
-private:
-  char &StockID;
-};
+void addInstaller(PMTopLevelManager &Manager, TargetPassConfig &Config) {
+  if (ppc::wantsHooks(Config.getTM<TargetMachine>()) &&
+      !Manager.findAnalysisPass(&Installer::ID))
+    Manager.schedulePass(equip(Config));
+}
 
 template <size_t... Index> void addHeralds(std::index_sequence<Index...>) {
-  (takeOver(
-       identityOf(HookCallers[Index]),
-       []() -> Pass * { return new Herald(identityOf(HookCallers[Index])); }),
+  (takeOver(identityOf(HookCallers[Index]),
+            []() -> Pass * {
+              return new Herald(identityOf(HookCallers[Index]), addInstaller);
+            }),
    ...);
 }
 

@@ -48,6 +48,7 @@ private:
 
 void installTwoAddress();
 void installBranchFolding();
+void installEarlyFolding();
 void installPowerPC();
 
 } // namespace refold
