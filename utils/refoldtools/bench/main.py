@@ -8,7 +8,8 @@ from pathlib import Path
 from .. import cli
 from ..table import Table
 from ..toolchain import CONFIGURATIONS
-from . import compile_time, copies, debug_info, growth, kernels, rules, size, verification, workloads
+from . import (compile_time, copies, debug_info, growth, kernels, rules, size, verification,
+               workloads)
 from .corpus import PROGRAMS
 from .plan import Plan
 

@@ -95,7 +95,8 @@ def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
     if mode.reference is None:
         trial.compile([*module, *mode.flags.split()], "/dev/null")
         return
-    flags = ["-filetype=obj", *mode.flags.split()]
+    # x86's widening of byte moves takes a variable's location for a use.
+    flags = ["-filetype=obj", "-fixup-byte-word-insts=0", *mode.flags.split()]
     compiled = trial.compile([*module, *flags], "refold.o")
     libraries = [str(driver(trial, mode.target)), "-lstdc++"]
     expected = trial.reference_output(
@@ -106,11 +107,13 @@ def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
 
 
 def smaller_sketches(original: Sketch) -> Iterator[Sketch]:
-    for block in original.blocks:
-        for at in range(len(block.steps)):
-            blocks = list(original.blocks)
-            blocks[block.index] = replace(block, steps=block.steps[:at] + block.steps[at + 1:])
-            yield replace(original, blocks=blocks)
+    """First without all the steps of a block, then without single ones."""
+    cuts = [(block, 0, len(block.steps)) for block in original.blocks if len(block.steps) > 1]
+    cuts += [(block, at, at + 1) for block in original.blocks for at in range(len(block.steps))]
+    for block, start, end in cuts:
+        blocks = list(original.blocks)
+        blocks[block.index] = replace(block, steps=block.steps[:start] + block.steps[end:])
+        yield replace(original, blocks=blocks)
 
 
 def shrink(sketches: Sequence[Sketch],
