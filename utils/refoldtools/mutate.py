@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import chain
 from pathlib import Path
 
 from . import cli
@@ -22,9 +23,14 @@ from .process import Command, Outcome, ToolError, attempt, run
 from .table import Table
 
 MARKER = re.compile(r"// Legality(?: \((true|false)\))?: (.*\n(?: *//.*\n)*) *(?:else )?")
-TESTS = {"TwoAddress": ["TwoAddress"], "BranchFolding": ["BranchFolding"]}
-SHARED_TESTS = ["BranchFolding", "TwoAddress"]
-TIMEOUT = 300
+# What each component's mutants are tried on, besides its tests. Shared code gets both.
+MODES = {
+    "BranchFolding": [PHYSICAL_MODES[1], PHYSICAL_MODES[3], PHYSICAL_MODES[4], VIRTUAL_MODES[0],
+                      IR_MODES[1]],
+    "TwoAddress": [mode for mode in VIRTUAL_MODES if mode.reference is None],
+}
+# A mutant may loop for ever, also in a process that lit started.
+CPU_LIMIT = ("prlimit", "--cpu=30", "--core=0", "--as=8000000000")
 
 
 class Fate(Enum):
@@ -66,15 +72,13 @@ class Laboratory:
         self.plugin = workspace.scratch / "Refold.so"
         run(["ninja", "-C", build, "Refold"])
         self.commands = run(["ninja", "-C", build, "-t", "commands", "Refold"]).stdout.splitlines()
-        self.inputs = list(self.generate_inputs(functions))
+        self.inputs = {name: list(self.generate_inputs(name, functions)) for name in MODES}
 
-    def generate_inputs(self, functions: int) -> Iterator[Command]:
-        """llc's arguments for generated functions, the cheapest first."""
-        alone = [mode for mode in PHYSICAL_MODES + VIRTUAL_MODES if mode.reference is None]
-        whole = [PHYSICAL_MODES[-1], VIRTUAL_MODES[0], IR_MODES[1]]
-        for number, mode in enumerate(alone + whole):
-            count = functions if mode in alone else functions // 2
-            path = self.workspace.scratch / f"{number}{mode.writer.SUFFIX}"
+    def generate_inputs(self, component: str, functions: int) -> Iterator[Command]:
+        """llc's arguments for generated functions. Whole pipelines get half as many."""
+        for number, mode in enumerate(MODES[component]):
+            count = functions // 2 if mode.reference else functions
+            path = self.workspace.scratch / f"{component}-{number}{mode.writer.SUFFIX}"
             path.write_text(mode.writer.module([sketch(number * functions + offset)
                                                 for offset in range(count)]))
             yield [f"-mtriple={mode.target.triple}", *mode.flags.split(), path, "-o", "/dev/null"]
@@ -94,32 +98,36 @@ class Laboratory:
             cwd=self.build)
 
     def attempt(self, command: Command) -> Outcome:
-        return attempt(command, timeout=TIMEOUT,
+        return attempt([*CPU_LIMIT, *command],
                        env=os.environ | {"TMPDIR": str(self.workspace.scratch),
                                          "LLVM_DISABLE_SYMBOLIZATION": "1"})
 
-    def try_generated(self, plugin: Path) -> Iterator[Outcome]:
-        for arguments in self.inputs:
+    def try_generated(self, plugin: Path, components: list[str]) -> Iterator[Outcome]:
+        for arguments in chain.from_iterable(map(self.inputs.__getitem__, components)):
             yield self.attempt([self.workspace.llvm.tool("llc"), f"-load={plugin}",
                                 "-refold-verify", *arguments])
 
-    def try_tests(self, plugin: Path, directories: list[str]) -> Outcome:
+    def try_tests(self, plugin: Path, components: list[str]) -> Outcome:
         return self.attempt([self.workspace.llvm.tool("lit"), "-sv", f"-j{self.workspace.jobs}",
                              f"--param=plugin={plugin}",
-                             *(self.build / "test" / name for name in directories)])
+                             *(self.build / "test" / name for name in components)])
 
     def require_clean_start(self, plugin: Path) -> None:
         """What fails without a mutation would seem to catch every one."""
-        for outcome in (*self.try_generated(plugin), self.try_tests(plugin, SHARED_TESTS)):
+        for outcome in (*self.try_generated(plugin, list(MODES)),
+                        self.try_tests(plugin, list(MODES))):
             if not outcome.ok:
                 raise ToolError(f"this fails without any mutation:\n{outcome.describe()}\n"
                                 f"{outcome.stdout[-2000:]}")
 
     def fate(self, mutant: Mutant) -> Fate:
         self.link(mutant)
-        if any(CHECKER_OBJECTS in each.stderr for each in self.try_generated(self.plugin)):
+        owner = mutant.source.parent.name
+        components = [owner] if owner in MODES else list(MODES)
+        if any(CHECKER_OBJECTS in outcome.stderr
+               for outcome in self.try_generated(self.plugin, components)):
             return Fate.CHECKER
-        tests = self.try_tests(self.plugin, TESTS.get(mutant.source.parent.name, SHARED_TESTS))
+        tests = self.try_tests(self.plugin, components)
         if tests.ok:
             return Fate.SURVIVED
         return Fate.CHECKER if re.search("error: .*" + CHECKER_OBJECTS, tests.stdout) else Fate.TEST
