@@ -253,9 +253,13 @@ void commitPattern(MachineInstr &Root, unsigned P, InstrList &New) {
   Plan Found = *match(Root, P);
 
   // Readers move down to the root, past what may have been the last one.
-  for (const MachineInstr *MI : Found.Old)
-    for (const MachineOperand &Use : MI->explicit_uses())
-      MRI.clearKillFlags(Use.getReg());
+  for (MachineInstr &MI : make_range(Found.Old.front()->getIterator(),
+                                     std::next(Root.getIterator())))
+    for (MachineOperand &Use : MI.all_uses())
+      if (Use.isKill() && any_of(Found.Old, [&](const MachineInstr *Moved) {
+            return Moved->readsRegister(Use.getReg(), /*TRI=*/nullptr);
+          }))
+        Use.setIsKill(false);
   for (const MachineInstr *MI : drop_end(Found.Old))
     MRI.markUsesInDebugValueAsUndef(MI->getOperand(0).getReg());
 

@@ -259,8 +259,12 @@ bool Regrouper::run(RuleGate &Gate) {
       Best = std::move(New.Recipes);
     }
   }
+  if (Best.empty())
+    return false;
+  for (MachineInstr *MI : Code)
+    MI->clearKillInfo();
   bool Changed = false;
-  for (auto [Steps, S] : zip_first(Best, Sums))
+  for (auto [Steps, S] : zip_equal(Best, Sums))
     Changed |= replace(Code, S, Steps, Gate);
   return Changed;
 }

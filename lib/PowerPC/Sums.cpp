@@ -171,8 +171,6 @@ void insertRecipe(Stretch Code, const Sum &S, const Recipe &Steps) {
         Inputs.append(S.Terms[In].Factors);
       else
         Inputs.push_back(useOf(Results[In - S.Terms.size()]));
-    for (const MachineOperand &In : Inputs)
-      MRI.clearKillFlags(In.getReg());
 
     Results.push_back(
         &Next == &Steps.back()

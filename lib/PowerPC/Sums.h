@@ -51,7 +51,8 @@ using Recipe = llvm::SmallVector<Step, 8>;
 Recipe group(const Sum &S, llvm::ArrayRef<int> Ready, int Latency,
              unsigned Extra);
 
-/// Puts \p Steps beside \p S's instructions, which are then dead.
+/// Puts \p Steps beside \p S's instructions, which are then dead. Readers
+/// change order, so the caller must clear the kill flags in \p Code.
 void insertRecipe(Stretch Code, const Sum &S, const Recipe &Steps);
 
 } // namespace refold::ppc
