@@ -10,4 +10,5 @@ add_custom_target(check-refold
   DEPENDS Refold RefoldStatic
   USES_TERMINAL)
 add_subdirectory(Check)
+add_subdirectory(PowerPC)
 add_subdirectory(Unit)

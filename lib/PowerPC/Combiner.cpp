@@ -105,7 +105,8 @@ static std::optional<Plan> matchPressure(MachineInstr &Root, unsigned P) {
   if (O != Op::XSMADDADP && O != Op::XSMADDASP)
     return std::nullopt;
   Plan Found{{&Root}, sourceOf(Root.getOperand(constantOperand(P)))};
-  if (!Found.Load || !(Found.Value = pooledConstant(*Found.Load)))
+  Found.Value = Found.Load ? pooledConstant(*Found.Load) : nullptr;
+  if (!Found.Value)
     return std::nullopt;
 
   MachineInstr *Def = privateDef(Root.getOperand(P == ConstantFirst ? 3 : 2));

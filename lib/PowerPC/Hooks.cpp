@@ -5,7 +5,6 @@
 // LLVM versions; they pass through as Rest.
 
 #include "PowerPC/Hooks.h"
-#include "PowerPC/Arithmetic.h"
 #include "PowerPC/Bridge.h"
 #include "PowerPC/Combiner.h"
 #include "PowerPC/Commute.h"
@@ -27,19 +26,16 @@ static bool isOurs(Rule R, const MachineFunction &MF) {
 }
 
 /// Like isOurs(), for a call that changes code and so is counted.
-static bool admits(Rule R, const MachineInstr &MI) {
-  return isOurs(R, *MI.getMF()) && RuleGate(*MI.getMF()).admit(R, MI);
-}
-
 static bool admits(Rule R, MachineBasicBlock &MBB, Position At) {
+  if (!isOurs(R, *MBB.getParent()))
+    return false;
+  RuleGate Gate(*MBB.getParent());
   At = skipDebugInstructionsForward(At, MBB.end());
-  if (At != MBB.end())
-    return admits(R, *At);
-  return isOurs(R, *MBB.getParent()) &&
-         RuleGate(*MBB.getParent()).admit(R, MBB);
+  return At == MBB.end() ? Gate.admit(R, MBB) : Gate.admit(R, *At);
 }
 
-/// A pass may ask about an instruction that is in no function.
+/// Not counted, since passes and the checker commute on trial. They may even
+/// ask about an instruction that is in no function.
 static bool commutesWithOurRule(const MachineInstr &MI) {
   return MI.getParent()
              ? isOurs(Rule::PPCCommute, *MI.getMF())
@@ -121,9 +117,7 @@ struct CommuteHook : TargetInstrInfo {
     };
     if (!hasOwnCommuteRule(MI))
       return Swap();
-    // Not counted: copies, and multiply-adds, which CSE commutes on trial.
-    bool Counts = MI.getParent() && !New && !classify(MI);
-    if (Counts ? !admits(Rule::PPCCommute, MI) : !commutesWithOurRule(MI))
+    if (!commutesWithOurRule(MI))
       return Stock(MI, New, First, Second);
     return commute(MI, First, Second, Swap);
   }

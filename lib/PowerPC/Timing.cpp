@@ -170,7 +170,8 @@ double estimateCycles(const MCSubtargetInfo &STI, const Trace &T) {
   if (!T.Repeats)
     return Iterate(1);
   // Enough iterations to fill the window twice, then as many again to measure.
-  unsigned Times = 2 + 2 * STI.getSchedModel().MicroOpBufferSize / Order.size();
+  size_t Window = STI.getSchedModel().MicroOpBufferSize;
+  unsigned Times = 2 + 2 * Window / Order.size();
   int Warm = Iterate(Times);
   return double(Iterate(Times) - Warm) / Times;
 }

@@ -30,8 +30,8 @@ def function(opcode, begin, end):
 
 def check(name, opcode, llc, scratch):
     machine = MACHINES[name]
-    lowered = mir.run([*llc, *machine.flags, "-x=mir", "-run-pass=livevars,twoaddressinstruction",
-                       "-refold-stats"], "".join(function(opcode, *ends) for ends in MASKS))
+    lowered = mir.run([*llc, *machine.flags, "-x=mir", "-run-pass=livevars,twoaddressinstruction"],
+                      "".join(function(opcode, *ends) for ends in MASKS))
     bodies, commuted = mir.bodies(lowered.stdout), 0
     for begin, end in MASKS:
         inserted, *ends = re.search(r"RLWIMI.*%(\d), 0, (\d+), (\d+)",
@@ -39,7 +39,6 @@ def check(name, opcode, llc, scratch):
         from_second = mask(*map(int, ends)) ^ (0xFFFFFFFF if inserted == "0" else 0)
         assert from_second == mask(begin, end), (begin, end)
         commuted += inserted == "0"
-    assert mir.fired(lowered, "ppc-commute") >= commuted
 
     functions = {name: mir.function(name, ["r3", "r4"], body, ["r5", "r6"])
                  for name, body in bodies.items()}

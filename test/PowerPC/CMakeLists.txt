@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+add_library(CommuteToNew MODULE Inputs/CommuteToNew.cpp)
+target_include_directories(CommuteToNew SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_compile_options(CommuteToNew PRIVATE -fno-rtti -fno-exceptions)
+set_target_properties(CommuteToNew PROPERTIES PREFIX "")
+add_dependencies(check-refold CommuteToNew)
