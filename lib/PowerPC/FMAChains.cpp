@@ -259,8 +259,11 @@ bool Regrouper::run(RuleGate &Gate) {
       Best = std::move(New.Recipes);
     }
   }
-  if (Best.empty())
+  if (Best.empty()) {
+    Gate.missed(Rule::PPCFMAChains, *Code[Sums.back().Positions.back()],
+                "no other grouping is clearly faster on this processor");
     return false;
+  }
   for (MachineInstr *MI : Code)
     MI->clearKillInfo();
   bool Changed = false;

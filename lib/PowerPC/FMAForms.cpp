@@ -107,11 +107,15 @@ unsigned FormChooser::bestInput(const MachineInstr &MI) const {
   unsigned Best = 1;
   for (unsigned I : {2, 3}) {
     const MachineOperand &Factor = MI.getOperand(I);
-    if (Factor.getReg().isVirtual() && !Factor.getSubReg() &&
-        Values.lookup(Factor.getReg()).DeepestReader <=
-            Values.lookup(Result).Depth &&
-        fit(Factor, Result) > fit(MI.getOperand(Best), Result))
+    if (!Factor.getReg().isVirtual() || Factor.getSubReg() ||
+        fit(Factor, Result) <= fit(MI.getOperand(Best), Result))
+      continue;
+    if (Values.lookup(Factor.getReg()).DeepestReader <=
+        Values.lookup(Result).Depth)
       Best = I;
+    else
+      Gate.missed(Rule::PPCFMAForm, MI,
+                  "it would wait for another reader of the factor");
   }
   return Best;
 }
