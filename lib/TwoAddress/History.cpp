@@ -6,17 +6,18 @@ using namespace llvm;
 
 namespace refold::twoaddr {
 
-void History::advanceTo(const MachineInstr &MI) {
-  if (MI.getParent() != Block) {
-    Block = MI.getParent();
+void History::catchUp() {
+  if (!std::exchange(IsBehind, false))
+    return;
+  if (Last && Last->getParent() != Present->getParent()) {
     BlockStart = Clock;
     Last = nullptr;
     Overwritten.clear();
   }
   Virtual.resize(C.MRI.getNumVirtRegs());
   auto Next = Last ? std::next(MachineBasicBlock::const_iterator(Last))
-                   : Block->begin();
-  for (; &*Next != &MI; ++Next) {
+                   : Present->getParent()->begin();
+  for (; &*Next != Present; ++Next) {
     Last = &*Next;
     if (!Last->isDebugOrPseudoInstr())
       takeIn(*Last);
@@ -37,6 +38,9 @@ void History::takeIn(const MachineInstr &MI) {
       (MO.isDef() ? Seen.Defined : Seen.Read) = Clock;
       if (MO.isKill() || MO.isDead())
         Seen.Ended = Clock;
+      if (MO.isKill() && MO.isTied())
+        Seen.Overwriter =
+            MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo())).getReg();
     } else if (MO.isDef() && !MO.isDead()) {
       if (Overwritten.size() == Overwritten.capacity())
         Overwritten.erase(Overwritten.begin());
@@ -45,7 +49,28 @@ void History::takeIn(const MachineInstr &MI) {
   }
 }
 
-History::Time History::clobberedAt(MCRegister Reg) const {
+const History::Events &History::of(Register Reg) {
+  catchUp();
+  return Virtual[Reg.virtRegIndex()];
+}
+
+History::Time History::now() {
+  catchUp();
+  return Clock + 1;
+}
+
+History::Time History::lastCallAt() {
+  catchUp();
+  return local(Called);
+}
+
+Register History::overwriterOf(Register Reg) {
+  Register Result = hasEnded(Reg) ? of(Reg).Overwriter : 0;
+  return Result.isVirtual() ? Result : Register();
+}
+
+History::Time History::clobberedAt(MCRegister Reg) {
+  catchUp();
   for (auto [Written, When] : reverse(Overwritten))
     if (C.TRI.regsOverlap(Written, Reg))
       return When;

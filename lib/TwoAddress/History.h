@@ -8,8 +8,8 @@
 namespace refold::twoaddr {
 
 /// What has happened to each register between the top of a block and the
-/// instruction being improved. Read lazily, so a block without ties is free.
-/// Only profitability rests on it.
+/// instruction being improved. The block is read only when a question comes.
+/// Only profitability rests on the answers.
 class History {
 public:
   /// Counts real instructions. Zero stands for "not in this block".
@@ -17,34 +17,38 @@ public:
 
   explicit History(const Context &C) : C(C) {}
 
-  /// Takes in all that precedes \p MI, which may not change afterwards.
-  void advanceTo(const llvm::MachineInstr &MI);
+  /// What precedes \p MI may not change afterwards.
+  void standAt(const llvm::MachineInstr &MI) {
+    Present = &MI;
+    IsBehind = true;
+  }
 
-  Time now() const { return Clock + 1; }
-  Time definedAt(llvm::Register Reg) const { return local(of(Reg).Defined); }
-  Time lastReadAt(llvm::Register Reg) const { return local(of(Reg).Read); }
-  bool hasEnded(llvm::Register Reg) const { return local(of(Reg).Ended); }
-  Time lastCallAt() const { return local(Called); }
-  Time clobberedAt(llvm::MCRegister Reg) const;
+  Time now();
+  Time definedAt(llvm::Register Reg) { return local(of(Reg).Defined); }
+  Time lastReadAt(llvm::Register Reg) { return local(of(Reg).Read); }
+  bool hasEnded(llvm::Register Reg) { return local(of(Reg).Ended); }
+  Time lastCallAt();
+  Time clobberedAt(llvm::MCRegister Reg);
+  /// The result of the tie at which \p Reg died, if it did.
+  llvm::Register overwriterOf(llvm::Register Reg);
 
 private:
   struct Events {
-    Time Defined = 0, Read = 0, Ended = 0;
+    Time Defined, Read, Ended;
+    unsigned Overwriter;
   };
 
+  void catchUp();
   void takeIn(const llvm::MachineInstr &MI);
   Time local(Time T) const { return T > BlockStart ? T : 0; }
-  Events of(llvm::Register Reg) const {
-    unsigned Index = Reg.virtRegIndex();
-    return Index < Virtual.size() ? Virtual[Index] : Events();
-  }
+  const Events &of(llvm::Register Reg);
 
   const Context &C;
-  const llvm::MachineInstr *Last = nullptr;
-  const llvm::MachineBasicBlock *Block = nullptr;
+  const llvm::MachineInstr *Present = nullptr, *Last = nullptr;
+  bool IsBehind = false;
   Time Clock = 0, BlockStart = 0, Called = 0;
-  std::vector<Events> Virtual;
-  /// The latest copies into physical registers since the last call.
+  llvm::SmallVector<Events, 128> Virtual;
+  /// The latest writes to physical registers since the last call.
   llvm::SmallVector<std::pair<llvm::MCRegister, Time>, 16> Overwritten;
 };
 

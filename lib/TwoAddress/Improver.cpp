@@ -30,7 +30,7 @@ bool Improver::improve(MachineInstr &MI) {
   static const auto *Reschedule = stockOption<bool>("twoaddr-reschedule");
   MayReorder = !Reordered.erase(&MI) && C.Live.knowsAllKills() &&
                (!Reschedule || *Reschedule);
-  Past.advanceTo(MI);
+  Past.standAt(MI);
   return any_of(Ties, [&](const Tie &T) {
     Candidates Inputs = candidates(T);
     if (all_of(Inputs, [](const Candidate &In) { return In.Survivor; }))
@@ -76,12 +76,10 @@ bool Improver::tieDyingInput(const Tie &T, const Candidates &Inputs) {
   if (!SourceDies)
     return spareLiveSource(T, {Inputs.front()});
 
-  if (T.MI->isConvertibleTo3Addr())
-    if (std::optional<Rule> Why = Judge().reasonToUntie())
-      if (convertToThreeAddress(C, T, *Why))
-        return true;
-  Flow.extendChain(T);
-  return false;
+  if (!T.MI->isConvertibleTo3Addr())
+    return false;
+  std::optional<Rule> Why = Judge().reasonToUntie();
+  return Why && convertToThreeAddress(C, T, *Why);
 }
 
 /// From the cheapest remedy to the dearest.

@@ -51,6 +51,19 @@ void Liveness::inserted(MachineInstr &MI) {
   changed(MI);
 }
 
+void Liveness::insertedForTie(MachineInstr &Copy, MachineInstr &Tied) {
+  const MachineOperand &Source = Copy.getOperand(1);
+  if (Known.Intervals)
+    return inserted(Copy);
+  if (!Known.Variables || !Source.isKill() || !Source.getReg().isVirtual())
+    return;
+  auto &Kills = Known.Variables->getVarInfo(Source.getReg()).Kills;
+  if (Kills.size() == 1)
+    std::replace(Kills.begin(), Kills.end(), &Tied, &Copy);
+  else
+    changed(Source.getReg());
+}
+
 void Liveness::removed(MachineInstr &MI) {
   if (Known.Intervals)
     Known.Indexes->removeMachineInstrFromMaps(MI);

@@ -35,6 +35,9 @@ public:
   /// The operands or flags of \p MI have changed, or are about to.
   void changed(const llvm::MachineInstr &MI);
   void changed(llvm::Register Reg);
+  /// \p Copy is new, and feeds a tie of \p Tied. It may have taken over the
+  /// kill of its source. The same as inserted(), but quicker.
+  void insertedForTie(llvm::MachineInstr &Copy, llvm::MachineInstr &Tied);
   /// A read of \p Reg has gone for good, so that it may end earlier.
   void lostRead(llvm::Register Reg);
   /// Every mention of \p From now names \p Into.

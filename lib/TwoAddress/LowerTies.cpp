@@ -200,27 +200,28 @@ static void copySource(Context &C, ArrayRef<Tie> Ties) {
   bool EarlyClobber =
       any_of(Ties, [](const Tie &T) { return T.def().isEarlyClobber(); });
 
-  MachineInstr *Copy = nullptr;
   for (const Tie &T : Ties) {
     rejectReadOfResult(C, T);
     MachineOperand &Def = T.def(), &Use = T.use();
     unsigned SubIdx = Use.getSubReg();
     if (!SubIdx && !Def.getSubReg())
       narrowToSource(C, Def.getReg(), Source);
-    Copy = BuildMI(*MI.getParent(), MachineBasicBlock::iterator(MI),
-                   MI.getDebugLoc(), C.TII.get(TargetOpcode::COPY))
-               .addDef(Def.getReg(), getUndefRegState(Def.isUndef()),
-                       Def.getSubReg())
-               .addUse(Source, getUndefRegState(Use.isUndef()), SubIdx);
-    C.Live.inserted(*Copy);
+    MachineInstr *Copy =
+        BuildMI(*MI.getParent(), MachineBasicBlock::iterator(MI),
+                MI.getDebugLoc(), C.TII.get(TargetOpcode::COPY))
+            .addDef(Def.getReg(), getUndefRegState(Def.isUndef()),
+                    Def.getSubReg())
+            .addUse(Source, getUndefRegState(Use.isUndef()), SubIdx);
+
     readResult(Use, Def);
     Def.setIsUndef(false);
     Use.setIsUndef(false);
     switchUntiedReads(C, T, Source, SubIdx, EarlyClobber);
     renameInsideBundle(T, Source);
+    if (Killed && &T == &Ties.back() && !markKilled(MI, Source, C.TRI))
+      Copy->getOperand(1).setIsKill();
+    C.Live.insertedForTie(*Copy, MI);
   }
-  if (Killed && !markKilled(MI, Source, C.TRI))
-    markKilled(*Copy, Source, C.TRI);
 }
 
 void lowerTies(Context &C, MachineInstr &MI) {

@@ -12,7 +12,7 @@ namespace refold::twoaddr {
 /// Each answer is the rule that asks for the change, if any does.
 class Preference {
 public:
-  Preference(const Context &C, const History &Past, const ValueFlow &Flow,
+  Preference(const Context &C, History &Past, const ValueFlow &Flow,
              const Tie &T)
       : C(C), Past(Past), Flow(Flow), T(T), Ends(Flow.goals(T)) {}
 
@@ -27,7 +27,7 @@ private:
   bool closesCycle(const Origin &From) const;
 
   const Context &C;
-  const History &Past;
+  History &Past;
   const ValueFlow &Flow;
   Tie T;
   Goals Ends;

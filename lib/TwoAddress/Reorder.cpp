@@ -186,8 +186,7 @@ std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
 }
 
 /// Whether \p MI would stall on an input if it ran now.
-static bool wouldWait(const Context &C, const History &Past,
-                      const MachineInstr &MI) {
+static bool wouldWait(const Context &C, History &Past, const MachineInstr &MI) {
   return any_of(MI.all_uses(), [&](const MachineOperand &Read) {
     Register Reg = Read.getReg();
     if (!Reg.isVirtual() || !Past.definedAt(Reg) || !C.MRI.hasOneDef(Reg))
@@ -198,7 +197,7 @@ static bool wouldWait(const Context &C, const History &Past,
   });
 }
 
-std::optional<Reordering> planRaise(const Context &C, const History &Past,
+std::optional<Reordering> planRaise(const Context &C, History &Past,
                                     const InstrList &Stretch, Register Reg) {
   Reordering Plan{Stretch, {}, {}, /*Sinks=*/false, /*Bold=*/false};
   for (MachineInstr *Next : reverse(Stretch)) {

@@ -36,7 +36,7 @@ InstrList stretchToLastUse(const Context &C, llvm::MachineInstr &MI,
 std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
                                    llvm::Register Reg);
 /// Moves the reads of \p Reg, and what they depend on, above the first.
-std::optional<Reordering> planRaise(const Context &C, const History &Past,
+std::optional<Reordering> planRaise(const Context &C, History &Past,
                                     const InstrList &Stretch,
                                     llvm::Register Reg);
 

@@ -10,6 +10,9 @@ using namespace llvm;
 namespace refold::twoaddr {
 
 static bool needsLowering(const MachineInstr &MI) {
+  // The commonest instructions need not have their operands fetched.
+  if (MI.isDebugInstr() || (MI.isCopy() && MI.getNumOperands() == 2))
+    return false;
   for (const MachineOperand &MO : MI.operands())
     if (MO.isReg() && MO.isTied())
       return true;

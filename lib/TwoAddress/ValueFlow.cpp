@@ -9,6 +9,7 @@ using namespace llvm;
 namespace refold::twoaddr {
 
 static constexpr unsigned MaxCopiesFollowed = 8;
+static constexpr unsigned MaxChainFollowed = 16;
 static constexpr unsigned MaxReadsExamined = 32;
 static constexpr unsigned MaxInstrsExamined = 48;
 
@@ -75,7 +76,7 @@ Register ValueFlow::survivor(Register Reg, const MachineInstr &MI) const {
         return Copy;
     }
     Reg = copySource(Reg);
-    if (!Reg.isVirtual())
+    if (!Reg.isVirtual() || !C.MRI.hasOneDef(Reg))
       break;
     if (isLiveAfter(Reg, MI))
       return Reg;
@@ -97,31 +98,34 @@ Register ValueFlow::phiFedBy(Register Reg) const {
   return Register();
 }
 
+/// The source that dies at the tie which defines \p Reg, if there is one.
+Register ValueFlow::overwritten(Register Reg) const {
+  const MachineOperand *Def = C.MRI.getOneDef(Reg);
+  if (!Def || !Def->isTied())
+    return Register();
+  const MachineInstr &MI = *Def->getParent();
+  Register Source =
+      MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo())).getReg();
+  return kills(MI, Source) ? Source : Register();
+}
+
 Origin ValueFlow::origin(Register Reg) const {
-  Origin Found{Register(), Reg, phiFedBy(Reg)};
-  for (unsigned Step = 0; Step != MaxCopiesFollowed; ++Step) {
+  Origin Found{Register(), Reg, Register()};
+  for (unsigned Step = 0; Step != MaxChainFollowed; ++Step) {
     Register Source = copySource(Found.Head);
+    if (!Found.Feeds && C.MRI.hasOneDef(Found.Head))
+      Found.Feeds = phiFedBy(Found.Head);
+    if (!Source)
+      Source = overwritten(Found.Head);
     if (!Source)
       break;
     if (Source.isPhysical() || !C.MRI.hasOneDef(Source)) {
       Found.Anchor = Source;
-      return Found;
+      break;
     }
     Found.Head = Source;
   }
-  auto Known = OriginOfResult.find(Found.Head);
-  if (Known == OriginOfResult.end())
-    return Found;
-  const Origin &Earlier = Known->second;
-  return {Earlier.Anchor, Earlier.Head,
-          Found.Feeds ? Found.Feeds : Earlier.Feeds};
-}
-
-void ValueFlow::extendChain(const Tie &T) {
-  Origin From = origin(T.use().getReg());
-  OriginOfResult[T.def().getReg()] = From;
-  if (From.Anchor)
-    NewestFrom[From.Anchor] = T.def().getReg();
+  return Found;
 }
 
 bool ValueFlow::spansCall(Register Reg, const MachineInstr &MI) const {
@@ -158,13 +162,15 @@ bool ValueFlow::spansCall(Register Reg, const MachineInstr &MI) const {
 }
 
 History::Time ValueFlow::busyUntil(Register Anchor) const {
-  History::Time Until = 0;
-  if (Register Newest = NewestFrom.lookup(Anchor))
-    Until = Past.lastReadAt(Newest);
   if (Anchor.isPhysical())
-    return std::max(Until, Past.clobberedAt(Anchor));
+    return Past.clobberedAt(Anchor);
+  History::Time Until = 0;
   Register Value = valueOfPhi(Anchor);
-  return Value ? std::max(Until, Past.lastReadAt(Value)) : Until;
+  for (unsigned Step = 0; Value && Step != MaxChainFollowed; ++Step) {
+    Until = std::max(Until, Past.lastReadAt(Value));
+    Value = Past.overwriterOf(Value);
+  }
+  return Until;
 }
 
 /// A former PHI is read by one copy, at the top of its block. Finding it means

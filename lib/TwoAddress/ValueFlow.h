@@ -41,8 +41,7 @@ using Goals = llvm::SmallVector<Goal, 4>;
 
 class ValueFlow {
 public:
-  ValueFlow(const Context &C, const History &Past,
-            const llvm::MachineLoopInfo *Loops)
+  ValueFlow(const Context &C, History &Past, const llvm::MachineLoopInfo *Loops)
       : C(C), Past(Past), Loops(Loops) {}
 
   /// A register that still holds the value of \p Reg after \p MI: \p Reg
@@ -63,11 +62,9 @@ public:
   /// When \p Anchor was last needed for another value in this block.
   History::Time busyUntil(llvm::Register Anchor) const;
 
-  /// Notes that the result of \p T continues the chain of its source.
-  void extendChain(const Tie &T);
-
 private:
   llvm::Register copySource(llvm::Register Reg) const;
+  llvm::Register overwritten(llvm::Register Reg) const;
   bool isLiveAfter(llvm::Register Reg, const llvm::MachineInstr &MI) const;
   llvm::Register successor(const llvm::MachineOperand &Read) const;
   llvm::Register phiFedBy(llvm::Register Reg) const;
@@ -75,11 +72,8 @@ private:
   unsigned weight(const llvm::MachineBasicBlock &MBB) const;
 
   const Context &C;
-  const History &Past;
+  History &Past;
   const llvm::MachineLoopInfo *Loops;
-  llvm::SmallDenseMap<llvm::Register, Origin, 16> OriginOfResult;
-  /// The newest value of the chain that starts at each anchor.
-  llvm::SmallDenseMap<llvm::Register, llvm::Register, 8> NewestFrom;
   mutable llvm::SmallDenseMap<llvm::Register, llvm::Register, 8> PhiValues;
 };
 

@@ -13,6 +13,7 @@
 #include "TwoAddress/Replacement.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -25,6 +26,9 @@ namespace {
 struct Opcodes {
   explicit Opcodes(const TargetInstrInfo &TII) {
     for (unsigned Opcode = 0; Opcode != TII.getNumOpcodes(); ++Opcode) {
+      // Most opcodes are AVX, and are not worth measuring the name of.
+      if (*TII.getName(Opcode).data() == 'V')
+        continue;
       StringRef Name = TII.getName(Opcode);
       if (StringSwitch<bool>(Name)
               .Cases({"AND32rr", "OR32rr", "XOR32rr", "ADD32rr"}, true)
@@ -76,8 +80,8 @@ static MachineInstr *shuffleOneInput(Context &C, const Tie &T, StringRef Name) {
   // Legality: PSHUFD has one input.
   if (!T.use().isIdenticalTo(T.MI->getOperand(2)))
     return nullptr;
-  // Legality: SSE1 has SHUFPS, but not PSHUFD.
-  if (!C.MF.getSubtarget().checkFeatures("+sse2"))
+  // Legality: SSE1 has SHUFPS, but no integer vectors and so no PSHUFD.
+  if (!C.MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v4i32))
     return nullptr;
   if (!C.Gate.admit(Rule::SelfShuffle, *T.MI))
     return nullptr;

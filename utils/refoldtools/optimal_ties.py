@@ -132,6 +132,7 @@ def main() -> int:
                     if count < least:
                         raise ToolError(f"llc beats the search on\n{as_mir('block', block)}")
                 shares.append(sum(a == b for a, b in zip(counts, best)) / len(blocks))
-            table.add(size, sum(best), *map(sum, found), *shares)
+            totals = [sum(counts) for counts in found]
+            table.add(size, sum(best), *totals, *shares)
     print(table.markdown())
     return 0
