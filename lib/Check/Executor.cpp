@@ -13,6 +13,8 @@ Executor::Executor(const Program &Code, const Locations &Places,
       TrustLiveness(TrustLiveness), TrackFloatStatus(TrackFloatStatus),
       State(Places.size()) {
   std::iota(State.begin(), State.end(), 0);
+  PhysicalResults.reserve(2 * Code.Segments.size() * Places.numPhysical());
+  PhysicalResults.append(State.begin(), State.begin() + Places.numPhysical());
 }
 
 Value Executor::read(const MachineOperand &Use) {
@@ -21,9 +23,13 @@ Value Executor::read(const MachineOperand &Use) {
     return Values.undefined();
   if (Reg.isVirtual())
     return Values.extract(State[Places.ofVirtual(Reg)], Use.getSubReg());
+  ArrayRef<Location> Units = Places.unitsOf(Reg);
+  if (Units.size() == 1)
+    return State[Units[0]];
   SmallVector<Value, 8> Parts;
-  for (Location Unit : Places.unitsOf(Reg))
-    Parts.push_back(State[Unit]);
+  Parts.resize_for_overwrite(Units.size());
+  for (unsigned Index = 0; Index != Units.size(); ++Index)
+    Parts[Index] = State[Units[Index]];
   return Values.tuple(Parts);
 }
 
@@ -36,6 +42,7 @@ void Executor::set(Register Reg, Value V) {
     return;
   }
   ArrayRef<Location> Units = Places.unitsOf(Reg);
+
   for (unsigned Index = 0; Index != Units.size(); ++Index)
     if (!Places.isConstant(Units[Index]))
       State[Units[Index]] = Values.part(V, Index, Units.size());
@@ -72,31 +79,55 @@ void Executor::applyKills(const Op &Step) {
 
 /// A unit is dead only if no def of it says otherwise.
 void Executor::applyDeadDefs(const Op &Step) {
-  auto IsDead = [](const MachineOperand &MO) {
-    return MO.isReg() && MO.isDead() && !MO.getSubReg();
-  };
-  if (!TrustLiveness || none_of(Step.Operands, IsDead))
+  if (!TrustLiveness)
     return;
-  SmallVector<std::pair<Location, Value>, 8> Alive;
-  for (const MachineOperand &MO : Step.Operands)
-    if (MO.isReg() && MO.isDef() && !MO.isDead() && MO.getReg().isPhysical())
-      for (Location Unit : Places.unitsOf(MO.getReg()))
-        Alive.emplace_back(Unit, State[Unit]);
-  for (const MachineOperand &MO : Step.Operands)
-    if (IsDead(MO))
+  auto KeepsAlive = [&](Location Unit) {
+    return any_of(Step.Operands, [&](const MachineOperand &MO) {
+      return MO.isReg() && MO.isDef() && !MO.isDead() &&
+             MO.getReg().isPhysical() &&
+             is_contained(Places.unitsOf(MO.getReg()), Unit);
+    });
+  };
+  for (const MachineOperand &MO : Step.Operands) {
+    if (!MO.isReg() || !MO.isDead() || MO.getSubReg())
+      continue;
+    if (MO.getReg().isVirtual())
       forget(MO.getReg());
-  for (auto [Unit, V] : Alive)
-    State[Unit] = V;
+    else
+      for (Location Unit : Places.unitsOf(MO.getReg()))
+        if (!Places.alwaysLive(Unit) && !KeepsAlive(Unit))
+          State[Unit] = Values.undefined();
+  }
+}
+
+void Executor::clobber(const uint32_t *RegMask) {
+  if (std::exchange(LastMask, RegMask) != RegMask) {
+    Clobbered.clear();
+    for (Location Unit = FirstUnit; Unit != Places.numPhysical(); ++Unit)
+      if (!Places.alwaysLive(Unit) && !Places.survives(Unit, RegMask))
+        Clobbered.push_back(Unit);
+  }
+  for (Location Unit : Clobbered)
+    State[Unit] = Values.undefined();
 }
 
 void Executor::compute(const Op &Step) {
-  SmallVector<Value, 8> Inputs;
+  SmallVector<Value, 16> Inputs;
+  SmallVector<const MachineOperand *, 8> Defs;
   const uint32_t *RegMask = nullptr;
-  for (const MachineOperand &MO : Step.Operands)
-    if (MO.isReg() && MO.isUse() && MO.getReg())
-      Inputs.push_back(read(MO));
-    else if (MO.isRegMask())
+  bool AnyKill = false, AnyDead = false;
+  for (const MachineOperand &MO : Step.Operands) {
+    if (MO.isRegMask())
       RegMask = MO.getRegMask();
+    if (!MO.isReg() || !MO.getReg())
+      continue;
+    if (MO.isDef())
+      Defs.push_back(&MO);
+    else
+      Inputs.push_back(read(MO));
+    AnyKill |= MO.isKill();
+    AnyDead |= MO.isDead();
+  }
   Inputs.push_back(Step.Does == Effect::None ? Values.undefined()
                                              : State[Memory]);
   Value Apply = Values.apply(&Step - Code.Ops.data(), Inputs);
@@ -111,16 +142,14 @@ void Executor::compute(const Op &Step) {
   if (Step.Kind == OpKind::Exit)
     return;
 
-  applyKills(Step);
-  for (Location Unit = FirstUnit; RegMask && Unit != Places.numPhysical();
-       ++Unit)
-    if (!Places.alwaysLive(Unit) && !Places.survives(Unit, RegMask))
-      State[Unit] = Values.undefined();
-  unsigned NumResults = 0;
-  for (const MachineOperand &MO : Step.Operands)
-    if (MO.isReg() && MO.isDef() && MO.getReg())
-      write(MO, Values.result(Apply, NumResults++));
-  applyDeadDefs(Step);
+  if (AnyKill)
+    applyKills(Step);
+  if (RegMask)
+    clobber(RegMask);
+  for (unsigned Index = 0; Index != Defs.size(); ++Index)
+    write(*Defs[Index], Values.result(Apply, Index));
+  if (AnyDead)
+    applyDeadDefs(Step);
 }
 
 void Executor::step(const Op &Step) {
@@ -163,13 +192,17 @@ void Executor::enter(const Block &B) {
   if (!TrustLiveness)
     return;
   Places.markLiveIns(B, LiveIn);
-  for (Location Unit = FirstUnit; Unit != Places.numPhysical(); ++Unit)
-    if (!LiveIn[Unit])
-      State[Unit] = Values.undefined();
+  Value Undefined = Values.undefined();
+  for (Location Unit = FirstUnit, End = Places.numPhysical(); Unit != End;
+       ++Unit)
+    State[Unit] = LiveIn[Unit] ? State[Unit] : Undefined;
 }
 
 Run Executor::execute(SegmentId First, unsigned NumSegments) {
   Run R{First, NumSegments};
+  // The constructor stored this outcome first.
+  if (NumSegments == 0)
+    return R;
   forEachSegment(R, [&](SegmentId Id) {
     const Segment &S = Code.Segments[Id];
     if (Code.startsBlock(Id))
@@ -195,7 +228,7 @@ Run Executor::execute(SegmentId First, unsigned NumSegments) {
 
 Value Executor::valueAfter(const Run &R, Location L) const {
   if (!Places.isVirtual(L))
-    return PhysicalResults[R.Physical + L];
+    return physicalAfter(R, L);
   auto Writes = virtualWrites(R);
   const auto *Write = lower_bound(Writes, std::pair(L, Value(0)));
   return Write != Writes.end() && Write->first == L ? Write->second : L;

@@ -27,6 +27,9 @@ public:
   Run execute(SegmentId First, unsigned NumSegments);
 
   Value valueAfter(const Run &R, Location L) const;
+  Value physicalAfter(const Run &R, Location L) const {
+    return PhysicalResults[R.Physical + L];
+  }
   /// The virtual registers that \p R changes, in order.
   llvm::ArrayRef<std::pair<Location, Value>> virtualWrites(const Run &R) const {
     return llvm::ArrayRef(VirtualResults)
@@ -53,6 +56,7 @@ private:
   void write(const llvm::MachineOperand &Def, Value V);
   void set(llvm::Register Reg, Value V);
   void forget(llvm::Register Reg);
+  void clobber(const uint32_t *RegMask);
   void applyKills(const Op &Step);
   void applyDeadDefs(const Op &Step);
 
@@ -61,6 +65,9 @@ private:
   std::vector<Value> State;
   llvm::SmallVector<Location, 32> WrittenVirtual;
   llvm::BitVector LiveIn;
+  /// The units that the latest register mask clobbers; most calls share one.
+  const uint32_t *LastMask = nullptr;
+  llvm::SmallVector<Location, 64> Clobbered;
 
   llvm::SmallVector<Value, 0> PhysicalResults;
   llvm::SmallVector<std::pair<Location, Value>, 0> VirtualResults;

@@ -35,22 +35,28 @@ Instr Image::capture(const MachineInstr &MI) {
   I.Operands = keepOperands({MI.operands_begin(), MI.operands_end()});
   I.Accesses = keep<MachineMemOperand *>(MI.memoperands());
   SmallVector<std::pair<unsigned, unsigned>, 2> Ties;
-  for (unsigned Use = 0; Use != I.Operands.size(); ++Use)
-    if (unsigned Def; MI.isRegTiedToDefOperand(Use, &Def))
-      Ties.emplace_back(Def, Use);
+  for (const MachineOperand &MO : I.Operands)
+    if (MO.isReg() && MO.isTied() && MO.isUse()) {
+      unsigned Use = &MO - I.Operands.data();
+      Ties.emplace_back(MI.findTiedOperandIdx(Use), Use);
+    }
   I.Ties = keep<std::pair<unsigned, unsigned>>(Ties);
   I.PreSymbol = MI.getPreInstrSymbol();
   I.PostSymbol = MI.getPostInstrSymbol();
   I.Flags = MI.getFlags();
   I.CFIType = MI.getCFIType();
-  I.Loads = MI.mayLoad();
-  I.Stores = MI.mayStore();
+  // Only for these do the operands or the neighbours add to the description.
+  bool Plain = !MI.isInlineAsm() && !MI.isBundled();
+  I.Loads = Plain ? I.Desc->mayLoad() : MI.mayLoad();
+  I.Stores = Plain ? I.Desc->mayStore() : MI.mayStore();
   I.Ordered = (I.Loads || I.Stores) && MI.hasOrderedMemoryRef();
   I.Invariant = I.Loads && MI.isDereferenceableInvariantLoad();
-  I.SideEffects = MI.hasUnmodeledSideEffects();
-  I.MayRaise = MI.mayRaiseFPException();
+  I.SideEffects =
+      Plain ? I.Desc->hasUnmodeledSideEffects() : MI.hasUnmodeledSideEffects();
+  I.MayRaise =
+      I.Desc->mayRaiseFPException() && !MI.getFlag(MachineInstr::NoFPExcept);
   I.PredicatedTerminator =
-      I.Desc->isTerminator() &&
+      I.Desc->isTerminator() && I.Desc->isBarrier() &&
       MI.getMF()->getSubtarget().getInstrInfo()->isPredicated(MI);
   return I;
 }

@@ -93,12 +93,11 @@ bool Product::repeatsTest(const Node &N, const Op &Test) const {
   if (N.Leaves == Move::Walk || S.Ends != Ending::Branch ||
       S.Test != Test.Function)
     return false;
-  ArrayRef<MachineOperand> Earlier = testOf(Old.Code, S).Operands;
-  return std::equal(Earlier.begin(), Earlier.end(), Test.Operands.begin(),
-                    Test.Operands.end(),
-                    [](const MachineOperand &A, const MachineOperand &B) {
-                      return A.isUse() && A.isIdenticalTo(B);
-                    });
+  const Op &Earlier = testOf(Old.Code, S);
+  return !writesInputOf(Earlier, Test, Places.TRI) &&
+         std::equal(Earlier.Operands.begin(), Earlier.Operands.end(),
+                    Test.Operands.begin(), Test.Operands.end(),
+                    std::mem_fn(&MachineOperand::isIdenticalTo));
 }
 
 bool Product::isRepeatedAhead(const Node &N, SegmentId Start) const {

@@ -153,6 +153,7 @@ Finding Product::expand(NodeId Id) {
 Finding Product::build() {
   Nodes.reserve(2 * Old.Code.Segments.size());
   Edges.reserve(3 * Old.Code.Segments.size());
+  Known.reserve(2 * Old.Code.Segments.size());
   Node &Start = Nodes.emplace_back();
   Start.Old = Start.New = {0, true};
   addEdge(Root, 0, 0);
@@ -181,12 +182,42 @@ Finding Product::build() {
     if (Nodes[Id].Leaves == Move::Follows)
       if (Finding Problem = checkDecided(Id))
         return Problem;
-  auto NewCodeWaits = [&](const Edge &E) {
-    return Nodes[E.From].Leaves != Move::Both && E.New.NumSegments == 0;
+  return checkNoLoopIsGone();
+}
+
+/// Whether \p S ends a loop that does nothing at all, for ever.
+static bool isIdleLoop(const Program &Code, const Segment &S) {
+  if (S.Ends != Ending::Spin)
+    return false;
+  for (const Segment *Part = &S;;) {
+    if (any_of(Code.ops(*Part), [](const Op &Step) {
+          return Step.Does > Effect::Load || Step.MayRaise;
+        }))
+      return false;
+    Part = &Code.Segments[Part->Targets[0].To];
+    if (Part == &S)
+      return true;
+  }
+}
+
+bool Product::newCodeIdles(const Node &N) const {
+  return N.New.AtEnd && isIdleLoop(New.Code, newSegment(N));
+}
+
+Finding Product::checkNoLoopIsGone() const {
+  auto Waits = [&](const Edge &E) {
+    const Node &From = Nodes[E.From];
+    return From.Leaves != Move::Both && E.New.NumSegments == 0 &&
+           !newCodeIdles(From);
   };
-  if (hasCycle(NewCodeWaits))
-    return objectionAt(find_if(Edges, NewCodeWaits)->From, "a loop is gone");
-  return std::nullopt;
+  if (!hasCycle(Waits))
+    return std::nullopt;
+  auto WaitsOutsideSpin = [&](const Edge &E) {
+    return Waits(E) && newSegment(Nodes[E.From]).Ends != Ending::Spin;
+  };
+  if (!hasCycle(WaitsOutsideSpin))
+    return undecided("an endless loop has lost all its branches");
+  return objectionAt(find_if(Edges, WaitsOutsideSpin)->From, "a loop is gone");
 }
 
 bool Product::hasCycle(function_ref<bool(const Edge &)> Counts) const {

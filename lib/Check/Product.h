@@ -73,6 +73,8 @@ public:
   /// Whether a cycle consists only of edges that \p Counts.
   bool hasCycle(llvm::function_ref<bool(const Edge &)> Counts) const;
   llvm::BitVector nodesThatReachAStop() const;
+  /// Whether the new code has entered a loop that does nothing, for ever.
+  bool newCodeIdles(const Node &N) const;
 
   const Segment &oldSegment(const Node &N) const {
     return Old.Code.Segments[N.Old.Segment];
@@ -102,6 +104,7 @@ private:
   bool repeatsTest(const Node &N, const Op &Test) const;
   bool isRepeatedAhead(const Node &N, SegmentId Start) const;
   Finding checkDecided(NodeId Id) const;
+  Finding checkNoLoopIsGone() const;
 
   const SecondGuesses &Guesses;
   llvm::DenseMap<uint64_t, NodeId> Known;

@@ -32,7 +32,7 @@ private:
   void indexTables();
   void addPhiSegments();
   void cutBlock();
-  bool addInstruction(const Instr &I);
+  bool addPossibleExit(const Instr &I);
   void addConditionalExit(const OpBuilder::ConditionalExit &Parts);
   void addAnalyzedEnding(ArrayRef<const Instr *> Conditional);
   void findThrowingCalls();
@@ -119,17 +119,20 @@ Target Cutter::byIdentity(BlockId Id) {
 
 void Cutter::indexTables() {
   Out.UsedTables.resize(Code.JumpTables.size());
+  RangesByEnd.reserve(Code.TryRanges.size());
+  LabelHomes.reserve(3 * Code.TryRanges.size());
   for (const TryRange &Range : Code.TryRanges)
     RangesByEnd[Range.End] = &Range;
   if (Code.JumpTables.empty() && Code.TryRanges.empty())
     return;
   for (const Block &B : Code.Blocks)
     for (const Instr &I : Code.instrs(B))
-      for (const MachineOperand &MO : I.Operands)
-        if (MO.isJTI())
-          Out.UsedTables.set(MO.getIndex());
-        else if (MO.isMCSymbol() && I.opcode() == TargetOpcode::EH_LABEL)
-          LabelHomes[MO.getMCSymbol()] = B.Id;
+      if (I.opcode() == TargetOpcode::EH_LABEL && I.Operands[0].isMCSymbol())
+        LabelHomes[I.Operands[0].getMCSymbol()] = B.Id;
+      else if (!Code.JumpTables.empty())
+        for (const MachineOperand &MO : I.Operands)
+          if (MO.isJTI())
+            Out.UsedTables.set(MO.getIndex());
   for (unsigned Table : Out.UsedTables.set_bits())
     if (!Code.JumpTables[Table].empty())
       TablesByFirstEntry[Code.JumpTables[Table].front()].push_back(Table);
@@ -137,6 +140,8 @@ void Cutter::indexTables() {
 
 void Cutter::addPhiSegments() {
   for (const Block &B : Code.Blocks) {
+    if (B.Begin == B.End || Code.Instrs[B.Begin].opcode() != TargetOpcode::PHI)
+      continue;
     MapVector<BlockId, SmallVector<MachineOperand, 4>> Copies;
     for (const Instr &I : Code.instrs(B)) {
       if (I.opcode() != TargetOpcode::PHI)
@@ -226,7 +231,7 @@ static bool isJump(const Instr &I) {
 }
 
 /// Returns whether control can reach the next instruction.
-bool Cutter::addInstruction(const Instr &I) {
+bool Cutter::addPossibleExit(const Instr &I) {
   if (auto Parts = Build.conditionalExit(I)) {
     addConditionalExit(*Parts);
     return true;
@@ -300,10 +305,15 @@ void Cutter::cutBlock() {
 
   SmallVector<const Instr *, 2> Conditional;
   for (const Instr &I : Code.instrs(*Home)) {
-    if (Home->Branch && I.Desc->isTerminator() && I.Desc->isBranch()) {
+    if (!I.Desc->isTerminator() &&
+        !(I.Desc->isCall() && Throwers.contains(&I)) &&
+        I.opcode() != TargetOpcode::INLINEASM_BR) {
+      if (std::optional<Op> Step = Build.instruction(I))
+        Out.Ops.push_back(*Step);
+    } else if (Home->Branch && I.Desc->isTerminator() && I.Desc->isBranch()) {
       if (!isJump(I))
         Conditional.push_back(&I);
-    } else if (!addInstruction(I)) {
+    } else if (!addPossibleExit(I)) {
       return;
     }
   }
@@ -315,6 +325,7 @@ void Cutter::cutBlock() {
 
 void Cutter::run() {
   Out.Ops.reserve(Code.Instrs.size());
+  Out.Segments.reserve(2 * Code.Blocks.size());
   Out.Segments.resize(Code.Blocks.size());
   SuccessorOf.resize(Code.Blocks.size());
   indexTables();

@@ -46,6 +46,23 @@ bool Prover::isNew(const Claim &C) {
          OtherClaims.insert({C.At, C.Old, C.New}).second;
 }
 
+void Prover::need(const Claim &Because, Value Was, Value Is) {
+  if (Was == Old.undefined())
+    return;
+  if (Old.kind(Was) == TermKind::Part && New.kind(Is) == TermKind::Part &&
+      Old.data(Was) == New.data(Is)) {
+    Was = Old.child(Was, 0);
+    Is = New.child(Is, 0);
+  }
+  // Dropping what is already known saves most of the queueing.
+  if (Was == Is && !Paths.Places.isVirtual(Was)
+          ? SamePhysical[Because.At * Paths.Places.numPhysical() + Was]
+          : Was < FirstClaim.size() &&
+                FirstClaim[Was] == std::pair(Because.At, Is))
+    return;
+  Current.push_back({Because.At, Was, Is, Because.OldUser, Because.NewUser});
+}
+
 void Prover::findWriters() {
   FirstWriter.resize(Paths.Places.size());
   OutOfStep.resize(Paths.Places.size());
@@ -106,15 +123,30 @@ void Prover::moveUp(const Claim &C) {
   }
 }
 
-void Prover::checkSameLocation(const Claim &C) {
+/// Most claims are of this kind, and pass most edges untouched.
+void Prover::checkSamePhysical(const Claim &C) {
   Location L = C.Old;
-  if (!Paths.Places.isVirtual(L)) {
-    unsigned Bit = C.At * Paths.Places.numPhysical() + L;
-    if (SamePhysical[Bit])
-      return;
+  SmallVector<NodeId, 16> Pending;
+  auto Reach = [&](NodeId Id) {
+    unsigned Bit = Id * Paths.Places.numPhysical() + L;
+    if (!SamePhysical[Bit])
+      Pending.push_back(Id);
     SamePhysical.set(Bit);
-    return moveUp(C);
-  }
+  };
+  for (Reach(C.At); !Pending.empty();)
+    for (EdgeId In : Paths.Nodes[Pending.pop_back_val()].In) {
+      const Edge &E = Paths.Edges[In];
+      Value Was = Paths.Old.physicalAfter(E.Old, L);
+      Value Is = Paths.New.physicalAfter(E.New, L);
+      if (Was == L && Is == L)
+        Reach(E.From);
+      else
+        need({E.From, Was, Is, C.OldUser, C.NewUser}, Was, Is);
+    }
+}
+
+void Prover::checkSameVirtual(const Claim &C) {
+  Location L = C.Old;
   if (!Shortcut || OutOfStep[L]) {
     if (isNew(C))
       moveUp(C);
@@ -205,7 +237,8 @@ void Prover::check(const Claim &C) {
   if (C.Old == Old.undefined())
     return;
   if (Old.isLeaf(C.Old) && C.Old == C.New)
-    return checkSameLocation(C);
+    return Paths.Places.isVirtual(C.Old) ? checkSameVirtual(C)
+                                         : checkSamePhysical(C);
   if (!isNew(C))
     return;
   TermKind Was = Old.kind(C.Old), Is = New.kind(C.New);
@@ -236,13 +269,15 @@ Finding Prover::addGoals() {
   BitVector ReachesStop = Paths.nodesThatReachAStop();
   BitVector Compared(Paths.Nodes.size());
   for (auto [Id, N] : enumerate(Paths.Nodes)) {
-    if (N.Leaves != Move::Both)
+    if (N.Leaves != Move::Both &&
+        (Id == Product::Root || !Paths.newCodeIdles(N)))
       continue;
     auto Add = [&, Id = Id](Location L) {
       Waiting.push_back({NodeId(Id), L, L, nullptr, nullptr});
     };
     Ending Ends = Paths.oldSegment(N).Ends;
-    if (Ends == Ending::Branch || Ends == Ending::Choice)
+    if (N.Leaves == Move::Both &&
+        (Ends == Ending::Branch || Ends == Ending::Choice))
       Add(Decision);
     if (N.Out.empty() || (!ReachesStop[Id] && N.Lead == 0)) {
       Add(FloatStatus);

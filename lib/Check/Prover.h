@@ -40,14 +40,13 @@ private:
 
   Finding addGoals();
   void findWriters();
-  void need(const Claim &Because, Value Old, Value New) {
-    Current.push_back({Because.At, Old, New, Because.OldUser, Because.NewUser});
-  }
+  void need(const Claim &Because, Value Was, Value Is);
   void fail(const Claim &C, llvm::StringRef Reason);
   bool isNew(const Claim &C);
 
   void check(const Claim &C);
-  void checkSameLocation(const Claim &C);
+  void checkSamePhysical(const Claim &C);
+  void checkSameVirtual(const Claim &C);
   void checkUndefined(const Claim &C);
   void checkParts(const Claim &C);
   void checkInserts(const Claim &C);

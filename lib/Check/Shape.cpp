@@ -3,6 +3,7 @@
 #include "Check/Shape.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -11,13 +12,17 @@ namespace refold::check {
 static uint64_t hashConstant(const MachineOperand &MO) {
   if (MO.isImm())
     return mix(MO.getTargetFlags() + 1, MO.getImm());
+  if (MO.isGlobal())
+    return mix(mix(MO.getTargetFlags() + 1, MO.getOffset()),
+               reinterpret_cast<uintptr_t>(MO.getGlobal()));
   // Where branches lead is the business of the control-flow graph.
   return MO.isMBB() || MO.isReg() ? 0 : uint64_t(hash_value(MO));
 }
 
 static uint64_t hashMask(const uint32_t *Mask, const TargetRegisterInfo &TRI) {
-  return hash_combine_range(
-      Mask, Mask + MachineOperand::getRegMaskSize(TRI.getNumRegs()));
+  size_t Size = MachineOperand::getRegMaskSize(TRI.getNumRegs());
+  return xxh3_64bits(
+      {reinterpret_cast<const uint8_t *>(Mask), Size * sizeof(*Mask)});
 }
 
 /// Whether a convention outside the instruction's encoding fixes the register,

@@ -6,10 +6,6 @@ using namespace llvm;
 
 namespace refold::check {
 
-static uint32_t partData(unsigned Index, unsigned Count) {
-  return Count << 16 | Index;
-}
-
 Terms::Terms(const Program &Code, const Locations &Places)
     : Code(Code), NumLeaves(Places.size()) {
   All.reserve(4 * Code.Ops.size());
@@ -21,14 +17,6 @@ bool Terms::isOpen(Value V) const {
   while (kind(V) == TermKind::Part || kind(V) == TermKind::Extract)
     V = child(V, 0);
   return isLeaf(V);
-}
-
-Value Terms::part(Value Whole, unsigned Index, unsigned Count) {
-  if (Count == 1 || Whole == undefined())
-    return Whole;
-  if (kind(Whole) == TermKind::Tuple && numChildren(Whole) == Count)
-    return child(Whole, Index);
-  return add(TermKind::Part, partData(Index, Count), Whole);
 }
 
 Value Terms::tuple(ArrayRef<Value> Parts) {

@@ -55,7 +55,13 @@ public:
   Value result(Value Apply, unsigned Index) {
     return Index == 0 ? Apply : add(TermKind::Result, Index, Apply);
   }
-  Value part(Value Whole, unsigned Index, unsigned Count);
+  Value part(Value Whole, unsigned Index, unsigned Count) {
+    if (Count == 1 || Whole == undefined())
+      return Whole;
+    if (kind(Whole) == TermKind::Tuple && numChildren(Whole) == Count)
+      return child(Whole, Index);
+    return add(TermKind::Part, partData(Index, Count), Whole);
+  }
   Value tuple(llvm::ArrayRef<Value> Parts);
   Value extract(Value Whole, unsigned SubReg);
   Value insert(Value Whole, Value Lanes, unsigned SubReg);
@@ -78,12 +84,17 @@ private:
     uint32_t Data, FirstChild, NumChildren;
   };
 
+  static uint32_t partData(unsigned Index, unsigned Count) {
+    return Count << 16 | Index;
+  }
   const Term &at(Value V) const { return All[V - NumLeaves]; }
   Value add(TermKind Kind, uint32_t Data, llvm::ArrayRef<Value> Operands) {
-    All.push_back(
-        {Kind, Data, uint32_t(Children.size()), uint32_t(Operands.size())});
+    size_t First = Children.size();
+    All.push_back({Kind, Data, uint32_t(First), uint32_t(Operands.size())});
+    Children.resize_for_overwrite(First + Operands.size());
+    Value *Slot = Children.data() + First;
     for (Value Operand : Operands)
-      Children.push_back(Operand);
+      *Slot++ = Operand;
     return size() - 1;
   }
   Value withChildren(Value V, llvm::ArrayRef<Value> Operands);

@@ -97,29 +97,12 @@ static bool isDirective(const Instr &I) {
   return I.opcode() == TargetOpcode::CFI_INSTRUCTION;
 }
 
-void UnwindStates::scan(const Block &B, Rules &Current) {
-  UnwindState Summary = Current.summary();
-  UnwindState *AfterLast = nullptr;
-  for (unsigned Index = B.Begin; Index != B.End; ++Index) {
-    const Instr &I = Code.Instrs[Index];
-    Before[Index] = Summary;
-    if (isDirective(I)) {
-      Current.apply(MF.getFrameInstructions()[I.Operands[0].getCFIIndex()]);
-      Summary = Current.summary();
-    } else {
-      AfterLast = &After[Index];
-    }
-    if (AfterLast)
-      *AfterLast = Summary;
-  }
+const MCCFIInstruction &UnwindStates::directiveOf(const Instr &I) const {
+  return MF.getFrameInstructions()[I.Operands[0].getCFIIndex()];
 }
 
-UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
-    : Code(Code), MF(MF) {
-  if (MF.getFrameInstructions().empty())
-    return;
-  Before.resize(Code.Instrs.size());
-  After.resize(Code.Instrs.size());
+std::vector<std::optional<UnwindStates::Rules>>
+UnwindStates::statesAtEntries() const {
   std::vector<std::optional<Rules>> AtEntry(Code.Blocks.size());
   AtEntry[0].emplace();
   for (const auto &Directive :
@@ -129,7 +112,8 @@ UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
   for (SmallVector<unsigned, 16> Pending{0}; !Pending.empty();) {
     const Block &B = Code.Blocks[Pending.pop_back_val()];
     Rules Current = *AtEntry[Code.indexOf(B)];
-    scan(B, Current);
+    for (const Instr &I : make_filter_range(Code.instrs(B), isDirective))
+      Current.apply(directiveOf(I));
     for (BlockId Id : B.Successors) {
       const Block *Successor = Code.find(Id);
       if (!Successor)
@@ -142,14 +126,43 @@ UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
       Pending.push_back(Code.indexOf(*Successor));
     }
   }
+  return AtEntry;
+}
+
+UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
+    : Code(Code), MF(MF) {
+  if (MF.getFrameInstructions().empty())
+    return;
+  std::vector<std::optional<Rules>> AtEntry = statesAtEntries();
+  Changes.reserve(2 * Code.Blocks.size());
+  for (auto [B, Current] : zip(Code.Blocks, AtEntry)) {
+    if (!Current)
+      continue;
+    Changes.emplace_back(B.Begin, Current->summary());
+    for (const Instr &I : make_filter_range(Code.instrs(B), isDirective)) {
+      Current->apply(directiveOf(I));
+      Changes.emplace_back(Code.indexOf(I), Current->summary());
+    }
+  }
+}
+
+UnwindState UnwindStates::at(unsigned Index) const {
+  const auto *Next = partition_point(
+      Changes, [&](const auto &Change) { return Change.first <= Index; });
+  return Next == Changes.begin() ? UnwindState() : std::prev(Next)->second;
 }
 
 UnwindState UnwindStates::before(const Instr &I) const {
-  return Before.empty() ? UnwindState() : Before[Code.indexOf(I)];
+  return at(Code.indexOf(I));
 }
 
 UnwindState UnwindStates::after(const Instr &I) const {
-  return After.empty() ? UnwindState() : After[Code.indexOf(I)];
+  unsigned Index = Code.indexOf(I);
+  const Block &Home = *partition_point(
+      Code.Blocks, [&](const Block &B) { return B.End <= Index; });
+  while (Index + 1 != Home.End && isDirective(Code.Instrs[Index + 1]))
+    ++Index;
+  return at(Index);
 }
 
 } // namespace refold::check

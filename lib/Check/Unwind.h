@@ -27,7 +27,7 @@ private:
     uint64_t Base = 0;
     int64_t Offset = 0;
     /// A register and a hash of how to restore it, sorted.
-    llvm::SmallVector<std::pair<unsigned, uint64_t>, 4> Saved;
+    llvm::SmallVector<std::pair<unsigned, uint64_t>, 8> Saved;
     bool FrameKnown = true, SavedKnown = true;
 
     void setSaved(unsigned Reg, std::optional<uint64_t> How);
@@ -36,12 +36,15 @@ private:
     UnwindState summary() const;
   };
 
-  void scan(const Block &B, Rules &Current);
+  std::vector<std::optional<Rules>> statesAtEntries() const;
+  const llvm::MCCFIInstruction &directiveOf(const Instr &I) const;
+  UnwindState at(unsigned Index) const;
 
   const Image &Code;
   const llvm::MachineFunction &MF;
-  /// By instruction; empty for a function without directives.
-  std::vector<UnwindState> Before, After;
+  /// Indices into Code.Instrs, in order, and the state from each on: the start
+  /// of every block, and every directive.
+  llvm::SmallVector<std::pair<unsigned, UnwindState>, 0> Changes;
 };
 
 } // namespace refold::check

@@ -8,25 +8,27 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 #include <array>
+#include <mutex>
 
 using namespace llvm;
 
 namespace refold::check {
 
-static StringMap<unsigned> indexOpcodes(const TargetInstrInfo &TII) {
-  StringMap<unsigned> Opcodes;
-  for (unsigned Opcode : seq(TII.getNumOpcodes()))
-    if (StringRef Name = TII.getName(Opcode);
-        Name.contains("32r") || Name.contains("64r") || Name == "PSHUFDri")
-      Opcodes[Name] = Opcode;
-  return Opcodes;
+/// LLVM installs no x86 header. Every version has the names used here.
+static unsigned findOpcode(const TargetInstrInfo &TII, StringRef Name) {
+  static std::mutex Guard;
+  static StringMap<unsigned> Known;
+  std::lock_guard Lock(Guard);
+  auto [Entry, IsNew] = Known.try_emplace(Name, 0);
+  while (IsNew && TII.getName(Entry->second) != Name)
+    ++Entry->second;
+  return Entry->second;
 }
 
 static MachineInstrBuilder before(MachineInstr &MI, const Twine &Name) {
   const TargetInstrInfo &TII = *MI.getMF()->getSubtarget().getInstrInfo();
-  static const StringMap<unsigned> Opcodes = indexOpcodes(TII);
   return BuildMI(*MI.getParent(), MI, DebugLoc(),
-                 TII.get(Opcodes.at(Name.str())));
+                 TII.get(findOpcode(TII, Name.str())));
 }
 
 /// The source of each 32-bit element of the result, lowest first.
