@@ -45,23 +45,33 @@ bool Prover::mayBeExtra(Value Event) const {
          (Does == Effect::Fence && FencesMaySpread);
 }
 
-static unsigned registersInCommon(const Op &A, const Op &B) {
-  return count_if(zip(A.Operands, B.Operands), [](const auto &Pair) {
-    const auto &[OfA, OfB] = Pair;
-    return OfA.isReg() && OfB.isReg() && OfA.getReg() == OfB.getReg();
+/// How likely it is that \p Is stands for \p Was, which has its shape.
+static auto resemblance(const Op &Was, const Op &Is) {
+  auto SameOrder = [](const MachineMemOperand *A, const MachineMemOperand *B) {
+    return A->isVolatile() == B->isVolatile() &&
+           A->getMergedOrdering() == B->getMergedOrdering();
+  };
+  ArrayRef<MachineMemOperand *> Old = Was.Source->Accesses, New = Is.Source->Accesses;
+  bool OnlyOldKinds = all_of(New, [&](const MachineMemOperand *A) {
+    return any_of(Old, [&](const MachineMemOperand *B) { return SameOrder(A, B); });
+  }) && Old.empty() == New.empty();
+  auto SameRegisters = count_if(zip(Was.Operands, Is.Operands), [](const auto &Pair) {
+    const auto &[A, B] = Pair;
+    return A.isReg() && B.isReg() && A.getReg() == B.getReg();
   });
+  return std::pair(SameRegisters, OnlyOldKinds);
 }
 
 /// Guesses whether \p Event is extra although it has the shape of \p Was.
 bool Prover::earlierFitsBetter(const Op &Was, Value Event) const {
-  unsigned Fit = registersInCommon(Was, New.op(applyOf(New, Event)));
+  auto Fit = resemblance(Was, New.op(applyOf(New, Event)));
   for (unsigned Depth = 0; Depth != MaxExtraEvents && mayBeExtra(Event);
        ++Depth) {
     Event = earlier(New, Event);
     if (New.isLeaf(Event))
       break;
     const Op &Is = New.op(applyOf(New, Event));
-    if (Is.Function == Was.Function && registersInCommon(Was, Is) > Fit)
+    if (Is.Function == Was.Function && resemblance(Was, Is) > Fit)
       return true;
   }
   return false;

@@ -120,15 +120,23 @@ Finding Product::branchTogether(NodeId Id) {
   return std::nullopt;
 }
 
+bool Product::spinsAlong(const Node &N) const {
+  return N.Leaves != Move::Walk && N.Lead == 0 && newSegment(N).Ends == Ending::Spin;
+}
+
 void Product::branchAlone(NodeId Id) {
   DropsBranches = true;
+  DropsLastBranchOfLoop |= newSegment(Nodes[Id]).Ends == Ending::Spin;
+  std::optional<SegmentId> NewStart;
+  if (spinsAlong(Nodes[Id]))
+    NewStart = newSegment(Nodes[Id]).Targets[0].To;
   const Segment &S = oldSegment(Nodes[Id]);
   SmallDenseSet<SegmentId, 4> Taken;
   for (const Target &To : S.Targets)
     if (S.Ends == Ending::Branch
             ? Nodes[Id].Leaves == Move::AnyWay || Nodes[Id].Way == To.Key
             : Taken.insert(To.To).second)
-      addEdge(Id, To.To, std::nullopt, To.Key == 1);
+      addEdge(Id, To.To, NewStart, To.Key == 1);
 }
 
 Finding Product::expand(NodeId Id) {
@@ -185,39 +193,15 @@ Finding Product::build() {
   return checkNoLoopIsGone();
 }
 
-/// Whether \p S ends a loop that does nothing at all, for ever.
-static bool isIdleLoop(const Program &Code, const Segment &S) {
-  if (S.Ends != Ending::Spin)
-    return false;
-  for (const Segment *Part = &S;;) {
-    if (any_of(Code.ops(*Part), [](const Op &Step) {
-          return Step.Does > Effect::Load || Step.MayRaise;
-        }))
-      return false;
-    Part = &Code.Segments[Part->Targets[0].To];
-    if (Part == &S)
-      return true;
-  }
-}
-
-bool Product::newCodeIdles(const Node &N) const {
-  return N.New.AtEnd && isIdleLoop(New.Code, newSegment(N));
-}
-
 Finding Product::checkNoLoopIsGone() const {
   auto Waits = [&](const Edge &E) {
     const Node &From = Nodes[E.From];
-    return From.Leaves != Move::Both && E.New.NumSegments == 0 &&
-           !newCodeIdles(From);
+    return From.Leaves != Move::Both && !spinsAlong(From) &&
+           E.New.NumSegments == 0;
   };
   if (!hasCycle(Waits))
     return std::nullopt;
-  auto WaitsOutsideSpin = [&](const Edge &E) {
-    return Waits(E) && newSegment(Nodes[E.From]).Ends != Ending::Spin;
-  };
-  if (!hasCycle(WaitsOutsideSpin))
-    return undecided("an endless loop has lost all its branches");
-  return objectionAt(find_if(Edges, WaitsOutsideSpin)->From, "a loop is gone");
+  return objectionAt(find_if(Edges, Waits)->From, "a loop is gone");
 }
 
 bool Product::hasCycle(function_ref<bool(const Edge &)> Counts) const {

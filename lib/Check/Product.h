@@ -73,8 +73,8 @@ public:
   /// Whether a cycle consists only of edges that \p Counts.
   bool hasCycle(llvm::function_ref<bool(const Edge &)> Counts) const;
   llvm::BitVector nodesThatReachAStop() const;
-  /// Whether the new code has entered a loop that does nothing, for ever.
-  bool newCodeIdles(const Node &N) const;
+  /// Whether the new code, level with the old, goes round an endless loop.
+  bool spinsAlong(const Node &N) const;
 
   const Segment &oldSegment(const Node &N) const {
     return Old.Code.Segments[N.Old.Segment];
@@ -89,6 +89,8 @@ public:
   std::vector<Node> Nodes;
   std::vector<Edge> Edges;
   bool DropsBranches = false;
+  /// Then nothing shows which iterations belong together.
+  bool DropsLastBranchOfLoop = false;
 
 private:
   void addEdge(NodeId From, std::optional<SegmentId> OldStart,

@@ -270,7 +270,7 @@ Finding Prover::addGoals() {
   BitVector Compared(Paths.Nodes.size());
   for (auto [Id, N] : enumerate(Paths.Nodes)) {
     if (N.Leaves != Move::Both &&
-        (Id == Product::Root || !Paths.newCodeIdles(N)))
+        !Paths.spinsAlong(N))
       continue;
     auto Add = [&, Id = Id](Location L) {
       Waiting.push_back({NodeId(Id), L, L, nullptr, nullptr});
