@@ -71,7 +71,9 @@ Finding Comparison::run() {
     if (!Problem)
       return std::nullopt;
     if (!First)
- First = Paths.DropsLastBranchOfLoop ? undecided("an endless loop has lost all its branches") : *Problem;
+      First = Paths.DropsLastBranchOfLoop
+                  ? undecided("an endless loop has lost all its branches")
+                  : *Problem;
     std::optional<uint64_t> Doubtful = Paths.nextToSecondGuess(Problem->Where);
     if (!Doubtful || Problem->Undecided)
       break;

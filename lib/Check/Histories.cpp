@@ -51,14 +51,21 @@ static auto resemblance(const Op &Was, const Op &Is) {
     return A->isVolatile() == B->isVolatile() &&
            A->getMergedOrdering() == B->getMergedOrdering();
   };
-  ArrayRef<MachineMemOperand *> Old = Was.Source->Accesses, New = Is.Source->Accesses;
-  bool OnlyOldKinds = all_of(New, [&](const MachineMemOperand *A) {
-    return any_of(Old, [&](const MachineMemOperand *B) { return SameOrder(A, B); });
-  }) && Old.empty() == New.empty();
-  auto SameRegisters = count_if(zip(Was.Operands, Is.Operands), [](const auto &Pair) {
-    const auto &[A, B] = Pair;
-    return A.isReg() && B.isReg() && A.getReg() == B.getReg();
-  });
+  ArrayRef<MachineMemOperand *> Old = Was.Source->Accesses,
+                                New = Is.Source->Accesses;
+  bool OnlyOldKinds =
+      all_of(New,
+             [&](const MachineMemOperand *A) {
+               return any_of(Old, [&](const MachineMemOperand *B) {
+                 return SameOrder(A, B);
+               });
+             }) &&
+      Old.empty() == New.empty();
+  auto SameRegisters =
+      count_if(zip(Was.Operands, Is.Operands), [](const auto &Pair) {
+        const auto &[A, B] = Pair;
+        return A.isReg() && B.isReg() && A.getReg() == B.getReg();
+      });
   return std::pair(SameRegisters, OnlyOldKinds);
 }
 

@@ -121,7 +121,8 @@ Finding Product::branchTogether(NodeId Id) {
 }
 
 bool Product::spinsAlong(const Node &N) const {
-  return N.Leaves != Move::Walk && N.Lead == 0 && newSegment(N).Ends == Ending::Spin;
+  return N.Leaves != Move::Walk && N.Lead == 0 &&
+         newSegment(N).Ends == Ending::Spin;
 }
 
 void Product::branchAlone(NodeId Id) {

@@ -269,8 +269,7 @@ Finding Prover::addGoals() {
   BitVector ReachesStop = Paths.nodesThatReachAStop();
   BitVector Compared(Paths.Nodes.size());
   for (auto [Id, N] : enumerate(Paths.Nodes)) {
-    if (N.Leaves != Move::Both &&
-        !Paths.spinsAlong(N))
+    if (N.Leaves != Move::Both && !Paths.spinsAlong(N))
       continue;
     auto Add = [&, Id = Id](Location L) {
       Waiting.push_back({NodeId(Id), L, L, nullptr, nullptr});
