@@ -5,6 +5,7 @@
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
+#include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/MachineSizeOpts.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -110,6 +111,23 @@ static bool mayMergeTails(const FoldInputs &In) {
   return *Override == cl::BOU_TRUE;
 }
 
+/// Lets the estimates that decide merges be held against the encoder.
+static void remarkOnSize(const Folder &F) {
+  const Function &Fn = F.MF.getFunction();
+  if (!Fn.getContext().getDiagHandlerPtr()->isAnalysisRemarkEnabled("refold"))
+    return;
+  unsigned Bytes = 0;
+  for (const Block &B : F.MF)
+    for (const MachineInstr &MI : B)
+      Bytes += MI.isBranch() ? 0 : F.Sizes.of(MI);
+  MachineOptimizationRemarkAnalysis Note("refold", "size", Fn.getSubprogram(),
+                                         &F.MF.front());
+  Fn.getContext().diagnose(
+      Note << Fn.getName() << ": about "
+           << DiagnosticInfoOptimizationBase::Argument("Bytes", Bytes)
+           << " bytes, branches aside");
+}
+
 static bool spansSections(const MachineFunction &MF) {
   return any_of(MF,
                 [&](const Block &B) { return !B.sameSection(&MF.front()); });
@@ -146,6 +164,8 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   arrangeFallThroughs(F);
   F.Graph.commit();
 
+  if (F.afterPlacement())
+    remarkOnSize(F);
   foldTailCalls(F);
   clearUnusedJumpTables(MF, Gate);
 }
