@@ -2,10 +2,12 @@
 //
 // Reorders a few instructions so that a tied source dies at its tie.
 //
-//   %d = SUB %s, %x      sink     STORE %s            raise    %y = EXT %s
-//   STORE killed %s       =>      %d = SUB killed %s           %d = SUB killed
-//   %s
-//                                                              STORE %d
+//   %d = SUB %s, %x        sink      STORE %s
+//   STORE killed %s         =>       %d = SUB killed %s, %x
+//
+//   %d = SUB %s, %x        raise     %y = EXT %s
+//   STORE %d                =>       %d = SUB killed %s, %x
+//   %y = EXT killed %s               STORE %d
 
 #ifndef REFOLD_TWOADDRESS_REORDER_H
 #define REFOLD_TWOADDRESS_REORDER_H

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Forms that spare the copy of a live %s on x86, and that the target's own
-// hooks do not offer. Each is shorter than the copy and the original together.
+// hooks do not offer. None is longer than the copy and the original together.
 //
 //   %d = SHUFPS %s, %s, 85    =>    %d = PSHUFD %s, 85
 //
@@ -20,35 +20,27 @@
 using namespace llvm;
 
 namespace refold::twoaddr {
-namespace {
 
 /// The opcodes that the forms are made of. LLVM installs no x86 header.
-struct Opcodes {
-  explicit Opcodes(const TargetInstrInfo &TII) {
-    for (unsigned Opcode = 0; Opcode != TII.getNumOpcodes(); ++Opcode) {
-      // Most opcodes are AVX, and are not worth measuring the name of.
-      if (*TII.getName(Opcode).data() == 'V')
-        continue;
-      StringRef Name = TII.getName(Opcode);
-      if (StringSwitch<bool>(Name)
-              .Cases({"AND32rr", "OR32rr", "XOR32rr", "ADD32rr"}, true)
-              .Cases({"AND64rr", "OR64rr", "XOR64rr", "ADD64rr"}, true)
-              .Cases({"MOV32ri", "MOV32ri64", "PSHUFDri"}, true)
-              .Cases({"IMUL32rri", "IMUL64rri32"}, true)
-              .Default(false))
-        ByName[Name] = Opcode;
-    }
-  }
+static StringMap<unsigned> findOpcodes(const TargetInstrInfo &TII) {
+  static constexpr StringLiteral Wanted[] = {
+      "AND32rr",  "AND64rr",   "OR32rr",     "OR64rr",  "XOR32rr",
+      "XOR64rr",  "ADD32rr",   "ADD64rr",    "MOV32ri", "MOV32ri64",
+      "PSHUFDri", "IMUL32rri", "IMUL64rri32"};
   StringMap<unsigned> ByName;
-};
-
-} // namespace
+  for (unsigned Opcode = 0; Opcode != TII.getNumOpcodes(); ++Opcode)
+    // Most opcodes are AVX, and are not worth measuring the name of.
+    if (*TII.getName(Opcode).data() != 'V' &&
+        is_contained(Wanted, TII.getName(Opcode)))
+      ByName[TII.getName(Opcode)] = Opcode;
+  return ByName;
+}
 
 /// Starts an instruction before the one that \p T is in.
 static MachineInstrBuilder build(Context &C, const Tie &T, StringRef Name) {
-  static const Opcodes Known(C.TII);
+  static const StringMap<unsigned> Opcodes = findOpcodes(C.TII);
   return BuildMI(*T.MI->getParent(), *T.MI, MIMetadata(*T.MI),
-                 C.TII.get(Known.ByName.at(Name)));
+                 C.TII.get(Opcodes.at(Name)));
 }
 
 static bool flagsAreDead(const MachineInstr &MI) {
@@ -68,8 +60,10 @@ static std::optional<unsigned> lanesPicked(const MachineInstr &MI,
   return StringSwitch<std::optional<unsigned>>(Name)
       .Case("UNPCKLPSrr", 0x50)
       .Case("UNPCKHPSrr", 0xFA)
-      .Cases({"UNPCKLPDrr", "MOVLHPSrr"}, 0x44)
-      .Cases({"UNPCKHPDrr", "MOVHLPSrr"}, 0xEE)
+      .Case("UNPCKLPDrr", 0x44)
+      .Case("MOVLHPSrr", 0x44)
+      .Case("UNPCKHPDrr", 0xEE)
+      .Case("MOVHLPSrr", 0xEE)
       .Default(std::nullopt);
 }
 
