@@ -24,6 +24,10 @@ static EarlyFolder::Instrs readEnding(const EarlyFolder &F, Block &B) {
   for (MachineInstr &MI : reverse(B)) {
     if (isAnnotation(MI))
       continue;
+    // Legality: nothing goes above a PHI, though a loop counter's branch has
+    // no comparison to stop at.
+    if (MI.isPHI())
+      break;
     if (!MI.isTerminator() && (!FlagsPending || F.Moves.isBarrier(MI) ||
                                Ending.size() == EarlyFolder::Window))
       break;
