@@ -25,6 +25,7 @@ namespace refold::check {
 namespace {
 
 constexpr unsigned MaxSecondGuesses = 24;
+constexpr unsigned MaxEventGuesses = 16;
 
 class Comparison {
 public:
@@ -38,6 +39,7 @@ public:
 
 private:
   Finding prove(Product &Paths);
+  Finding proveValues(const Product &Paths);
 
   Locations Places;
   Program Old, New;
@@ -47,13 +49,28 @@ private:
 
 } // namespace
 
+Finding Comparison::proveValues(const Product &Paths) {
+  EventGuesses Guesses;
+  if (Places.size() != Places.numPhysical() &&
+      !Prover(Paths, Promised, Accesses, Guesses, /*Shortcut=*/true).run())
+    return std::nullopt;
+  Finding First;
+  for (unsigned Attempt = 0; Attempt <= MaxEventGuesses; ++Attempt) {
+    Prover Proof(Paths, Promised, Accesses, Guesses, /*Shortcut=*/false);
+    Finding Problem = Proof.run();
+    if (!Problem)
+      return std::nullopt;
+    First = First ? First : Problem;
+    if (!Guesses.revise(Proof.FailedTrail))
+      break;
+  }
+  return First;
+}
+
 Finding Comparison::prove(Product &Paths) {
   if (Finding Problem = Paths.build())
     return Problem;
-  bool HasVirtual = Places.size() != Places.numPhysical();
-  Finding Problem = Prover(Paths, Promised, Accesses, HasVirtual).run();
-  if (Problem && HasVirtual)
-    Problem = Prover(Paths, Promised, Accesses, /*Shortcut=*/false).run();
+  Finding Problem = proveValues(Paths);
   return Problem ? Problem : checkLoadsAreNotSpeculated(Paths);
 }
 

@@ -94,11 +94,20 @@ void Prover::checkHistories(const Claim &C) {
 
   const Op *Was = OldKnown ? &Old.op(applyOf(Old, C.Old)) : nullptr;
   const Op *Is = NewKnown ? &New.op(applyOf(New, C.New)) : nullptr;
-  Claim Here{C.At, C.Old, C.New, Was ? Was->Source : nullptr,
+  Claim Here{C.At,
+             C.Old,
+             C.New,
+             C.RestsOn,
+             Was ? Was->Source : nullptr,
              Is ? Is->Source : nullptr};
   bool Alike = Was && Is && Was->Function == Is->Function;
-  if (Is && mayBeExtra(C.New) && (!Alike || earlierFitsBetter(*Was, C.New)))
-    return need(Here, C.Old, earlier(New, C.New));
+  if (Is && mayBeExtra(C.New)) {
+    if (Alike)
+      Here.RestsOn = Guesses.record(*Was, *Is, C.RestsOn);
+    if (!Alike ||
+        earlierFitsBetter(*Was, C.New) != Guesses.isReversed(*Was, *Is))
+      return need(Here, C.Old, earlier(New, C.New));
+  }
   if (Is && endsInPlainStore(Old, C.Old))
     return checkStore(Here);
   if (!Alike)

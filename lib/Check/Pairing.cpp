@@ -165,6 +165,13 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
   bool Same = Alike && N.Lead == 0 &&
               fingerprint(Old.Code, OldEnd, Places.TRI) ==
                   fingerprint(New.Code, NewEnd, Places.TRI);
+  // If this branch was threaded away, the new code may be at the next like it.
+  if (Same && N.Decided)
+    Same = all_of(zip(OldEnd.Targets, NewEnd.Targets), [&](const auto &Arms) {
+      const auto &[Was, Is] = Arms;
+      return Old.Code.Segments[Was.To].Progress ==
+             New.Code.Segments[Is.To].Progress;
+    });
   if (Same)
     Moves.push_back(Move::Both);
   if (Same && !All)

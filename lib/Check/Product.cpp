@@ -200,12 +200,13 @@ Finding Product::checkNoLoopIsGone() const {
     return From.Leaves != Move::Both && !spinsAlong(From) &&
            E.New.NumSegments == 0;
   };
-  if (!hasCycle(Waits))
-    return std::nullopt;
-  return objectionAt(find_if(Edges, Waits)->From, "a loop is gone");
+  if (std::optional<NodeId> Loop = findCycle(Waits))
+    return objectionAt(*Loop, "a loop is gone");
+  return std::nullopt;
 }
 
-bool Product::hasCycle(function_ref<bool(const Edge &)> Counts) const {
+std::optional<NodeId>
+Product::findCycle(function_ref<bool(const Edge &)> Counts) const {
   std::vector<unsigned> Unresolved(Nodes.size());
   for (const Edge &E : Edges)
     Unresolved[E.To] += Counts(E);
@@ -217,7 +218,10 @@ bool Product::hasCycle(function_ref<bool(const Edge &)> Counts) const {
     for (EdgeId Out : Nodes[Acyclic[Next]].Out)
       if (Counts(Edges[Out]) && --Unresolved[Edges[Out].To] == 0)
         Acyclic.push_back(Edges[Out].To);
-  return Acyclic.size() != Nodes.size();
+  if (Acyclic.size() == Nodes.size())
+    return std::nullopt;
+  return find_if(Unresolved, [](unsigned Count) { return Count != 0; }) -
+         Unresolved.begin();
 }
 
 BitVector Product::nodesThatReachAStop() const {

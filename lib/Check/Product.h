@@ -70,8 +70,9 @@ public:
   /// The branch near \p Failed at which another move is most worth trying.
   std::optional<uint64_t> nextToSecondGuess(NodeId Failed) const;
 
-  /// Whether a cycle consists only of edges that \p Counts.
-  bool hasCycle(llvm::function_ref<bool(const Edge &)> Counts) const;
+  /// A node on, or after, a cycle that consists only of edges that \p Counts.
+  std::optional<NodeId>
+  findCycle(llvm::function_ref<bool(const Edge &)> Counts) const;
   llvm::BitVector nodesThatReachAStop() const;
   /// Whether the new code, level with the old, goes round an endless loop.
   bool spinsAlong(const Node &N) const;

@@ -22,15 +22,18 @@ static bool guardsAFence(const Program &Code) {
 }
 
 Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
-               bool Shortcut)
+               EventGuesses &Guesses, bool Shortcut)
     : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
-      Promised(Promised), Accesses(Accesses), Shortcut(Shortcut),
+      Promised(Promised), Accesses(Accesses), Guesses(Guesses),
+      Shortcut(Shortcut),
       FencesMaySpread(Paths.DropsBranches || guardsAFence(Paths.Old.Code)),
       SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()) {}
 
 void Prover::fail(const Claim &C, StringRef Reason) {
-  if (!Result)
-    Result = Objection{Reason, C.OldUser, C.NewUser, C.At};
+  if (Result)
+    return;
+  Result = Objection{Reason, C.OldUser, C.NewUser, C.At};
+  FailedTrail = C.RestsOn;
 }
 
 bool Prover::isNew(const Claim &C) {
@@ -60,7 +63,7 @@ void Prover::need(const Claim &Because, Value Was, Value Is) {
           : Was < FirstClaim.size() &&
                 FirstClaim[Was] == std::pair(Because.At, Is))
     return;
-  Current.push_back({Because.At, Was, Is, Because.OldUser, Because.NewUser});
+  Current.push_back(Because.leadsTo(Because.At, Was, Is));
 }
 
 void Prover::findWriters() {
@@ -114,8 +117,8 @@ void Prover::moveUp(const Claim &C) {
       return Side.Values.substitute(
           V, In, [&](Location L) { return Side.valueAfter(R, L); });
     };
-    Claim Earlier{E.From, Before(Paths.Old, E.Old, C.Old),
-                  Before(Paths.New, E.New, C.New), C.OldUser, C.NewUser};
+    Claim Earlier = C.leadsTo(E.From, Before(Paths.Old, E.Old, C.Old),
+                              Before(Paths.New, E.New, C.New));
     if (Old.isLeaf(C.Old) && New.isLeaf(C.New))
       Current.push_back(Earlier);
     else
@@ -141,7 +144,7 @@ void Prover::checkSamePhysical(const Claim &C) {
       if (Was == L && Is == L)
         Reach(E.From);
       else
-        need({E.From, Was, Is, C.OldUser, C.NewUser}, Was, Is);
+        need(C.leadsTo(E.From, Was, Is), Was, Is);
     }
 }
 
@@ -155,8 +158,7 @@ void Prover::checkSameVirtual(const Claim &C) {
   for (uint32_t Next = std::exchange(FirstWriter[L], 0); Next != 0;
        Next = Writers[Next].Next) {
     const Writer &W = Writers[Next];
-    Current.push_back(
-        {Paths.Edges[W.Edge].From, W.Old, W.New, C.OldUser, C.NewUser});
+    Current.push_back(C.leadsTo(Paths.Edges[W.Edge].From, W.Old, W.New));
   }
 }
 
@@ -272,7 +274,7 @@ Finding Prover::addGoals() {
     if (N.Leaves != Move::Both && !Paths.spinsAlong(N))
       continue;
     auto Add = [&, Id = Id](Location L) {
-      Waiting.push_back({NodeId(Id), L, L, nullptr, nullptr});
+      Waiting.push_back({NodeId(Id), L, L});
     };
     Ending Ends = Paths.oldSegment(N).Ends;
     if (N.Leaves == Move::Both &&
@@ -284,7 +286,7 @@ Finding Prover::addGoals() {
       Compared.set(Id);
     }
   }
-  if (!ReachesStop.all() && Paths.hasCycle([&](const Edge &E) {
+  if (!ReachesStop.all() && Paths.findCycle([&](const Edge &E) {
         return !ReachesStop[E.From] && !Compared[E.From];
       }))
     return undecided("an endless loop has no point at which to compare");

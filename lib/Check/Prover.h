@@ -4,6 +4,7 @@
 #define REFOLD_CHECK_PROVER_H
 
 #include "Check/Disjointness.h"
+#include "Check/EventGuesses.h"
 #include "Check/Product.h"
 #include "Check/Promises.h"
 #include "llvm/ADT/DenseSet.h"
@@ -26,16 +27,23 @@ public:
   /// once, rather than at each node. That also compares its dead values, so it
   /// may fail where the long way would not.
   Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
-         bool Shortcut);
+         EventGuesses &Guesses, bool Shortcut);
 
   Finding run();
+  /// What the claim that failed rested on.
+  EventGuesses::Trail FailedTrail = EventGuesses::None;
 
 private:
   struct Claim {
     NodeId At;
     Value Old, New;
+    EventGuesses::Trail RestsOn = EventGuesses::None;
     /// The instructions that need the value, for the report.
-    const Instr *OldUser, *NewUser;
+    const Instr *OldUser = nullptr, *NewUser = nullptr;
+
+    Claim leadsTo(NodeId Where, Value Was, Value Is) const {
+      return {Where, Was, Is, RestsOn, OldUser, NewUser};
+    }
   };
 
   Finding addGoals();
@@ -65,6 +73,7 @@ private:
   Terms &Old, &New;
   Promises &Promised;
   Disjointness &Accesses;
+  EventGuesses &Guesses;
   bool Shortcut;
   bool FencesMaySpread;
 
