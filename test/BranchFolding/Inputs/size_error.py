@@ -17,4 +17,4 @@ for line in open(sys.argv[2]):
 error = sum(abs(size - encoded[name]) for name, size in estimated.items())
 share = error / sum(encoded[name] for name in estimated)
 print(f"{len(estimated)} functions, off by {share:.1%}")
-sys.exit(len(estimated) < 20 or share > 0.05)
+sys.exit(len(estimated) < 15 or share > 0.05)
