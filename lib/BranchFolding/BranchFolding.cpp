@@ -94,7 +94,7 @@ unsigned Folder::distance(const Block &From, const Block &To) {
       EndOffsets[B.getNumber()] = Offset;
     }
   }
-  // A block split off in this round follows the one it came from.
+  // A block split off since then follows the one it came from.
   auto EndOf = [&](const Block *B) {
     while (unsigned(B->getNumber()) >= EndOffsets.size())
       B = B->getPrevNode();
@@ -147,19 +147,16 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
 
   bool Merge = mayMergeTails(In);
   removeUnreachable(F);
-  F.Graph.startRound();
   cleanUp(F);
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
+    F.Graph.startRound();
     bool Changed = Merge && shareLandingPads(F);
     Changed |= Merge && mergeTails(F);
     Changed |= hoistCommonCode(F);
     Changed = Changed || liftArms(F);
     if (!Changed)
       break;
-    F.Frames.reset();
-    F.EndOffsets.clear();
     cleanUp(F);
-    F.Graph.startRound();
   }
   arrangeFallThroughs(F);
   F.Graph.commit();

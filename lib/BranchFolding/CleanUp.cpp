@@ -125,8 +125,7 @@ static bool isPinnedTo(const Exit &E, const Block &B) {
 
 static bool bypassEmptyBlock(Folder &F, Block &B) {
   const Node &N = F.Graph[B];
-  if (N.Out.How != Exit::Goto || N.Out.Taken == &B ||
-      !std::all_of(B.begin(), B.getFirstTerminator(), isAnnotation))
+  if (N.Out.How != Exit::Goto || N.Out.Taken == &B || !hasEmptyBody(B))
     return false;
   Block &To = *N.Out.Taken;
   // Legality: the label or the block's other edges are still needed.
@@ -170,7 +169,7 @@ void cleanUp(Folder &F) {
     }
   };
   F.Graph.forEachBlock([&](Block &B) {
-    if (F.Graph.changedLately(B))
+    if (F.Graph.changedInThisRound(B))
       Queue(&B);
   });
   std::reverse(Pending.begin(), Pending.end());

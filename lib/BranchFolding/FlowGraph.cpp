@@ -26,10 +26,18 @@ FlowGraph::FlowGraph(MachineFunction &MF)
           MF.getRegInfo().tracksLiveness() &&
           MF.getSubtarget().getRegisterInfo()->trackLivenessAfterRegAlloc(MF)) {
   for (Block &B : MF)
+    addNode(B);
+  for (Block &B : MF)
     analyse(B);
   if (MF.hasEHScopes())
     for (auto [B, Scope] : getEHScopeMembership(MF))
       (*this)[*B].Scope = Scope;
+}
+
+Node &FlowGraph::addNode(Block &B) {
+  Node *N = new (Storage.Allocate()) Node;
+  N->Self = &B;
+  return *(Nodes[B.getNumber()] = N);
 }
 
 /// insertBranch() would turn such a read into a real one.
@@ -41,13 +49,18 @@ static bool readsUndefImplicitly(const MachineInstr &MI) {
 
 void FlowGraph::analyse(Block &B) {
   Node &N = (*this)[B];
-  N.Self = &B;
   if (B.succ_empty())
     return;
   Exit &E = N.Out;
   Block *Next = next(B);
-  if (TII.analyzeBranch(B, E.Taken, E.Other, E.When, /*AllowModify=*/true) ||
-      any_of(B.terminators(), readsUndefImplicitly)) {
+  bool Unknown =
+      TII.analyzeBranch(B, E.Taken, E.Other, E.When, /*AllowModify=*/true);
+  bool OnlyBranches = true;
+  for (const MachineInstr &MI : B.terminators()) {
+    Unknown |= readsUndefImplicitly(MI);
+    OnlyBranches &= MI.isBranch() || MI.isDebugInstr();
+  }
+  if (Unknown) {
     E = {Exit::Opaque, nullptr, B.canFallThrough() ? Next : nullptr, {}};
     return;
   }
@@ -66,14 +79,9 @@ void FlowGraph::analyse(Block &B) {
   for (MachineOperand &MO : E.When)
     if (MO.isReg() && MO.isUse())
       MO.setIsKill(false);
-  N.Irregular =
-      any_of(B.successors(),
-             [&](Block *To) {
-               return !E.leadsTo(To) || To->isInlineAsmBrIndirectTarget();
-             }) ||
-      any_of(B.terminators(), [](const MachineInstr &MI) {
-        return !MI.isBranch() && !MI.isDebugInstr();
-      });
+  N.Irregular = !OnlyBranches || any_of(B.successors(), [&](Block *To) {
+    return !E.leadsTo(To) || To->isInlineAsmBrIndirectTarget();
+  });
 }
 
 Block *FlowGraph::next(Block &B) const {
@@ -176,8 +184,7 @@ Block &FlowGraph::split(Block &B, Block::iterator At) {
   Block &Tail = *MF.CreateMachineBasicBlock(B.getBasicBlock());
   MF.insert(std::next(B.getIterator()), &Tail);
   Nodes.resize(MF.getNumBlockIDs());
-  Node &Old = (*this)[B], &New = (*this)[Tail];
-  New.Self = &Tail;
+  Node &Old = (*this)[B], &New = addNode(Tail);
   New.Frequency = Old.Frequency;
   New.Scope = Old.Scope;
   New.ForSize = Old.ForSize;

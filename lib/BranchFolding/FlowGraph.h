@@ -5,7 +5,7 @@
 
 #include "llvm/CodeGen/MachineBasicBlock.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include <deque>
+#include "llvm/Support/Allocator.h"
 
 namespace llvm {
 class TargetInstrInfo;
@@ -51,7 +51,6 @@ struct Node {
 private:
   friend class FlowGraph;
   bool BranchesStale = false;
-  /// Null for a number that no block has.
   Block *Self = nullptr;
   Block *FallsInto = nullptr;
   Block *ReplacedBy = nullptr;
@@ -67,14 +66,14 @@ class FlowGraph {
 public:
   explicit FlowGraph(llvm::MachineFunction &MF);
 
-  Node &operator[](const Block &B) { return Nodes[B.getNumber()]; }
-  const Node &operator[](const Block &B) const { return Nodes[B.getNumber()]; }
+  Node &operator[](const Block &B) { return *Nodes[B.getNumber()]; }
+  const Node &operator[](const Block &B) const { return *Nodes[B.getNumber()]; }
 
   /// Calls \p Visit on each block not yet removed, new ones included.
   template <typename Fn> void forEachBlock(Fn Visit) {
     for (unsigned I = 0; I != Nodes.size(); ++I)
-      if (Nodes[I].Self && !Nodes[I].Removed)
-        Visit(*Nodes[I].Self);
+      if (Nodes[I] && !Nodes[I]->Removed)
+        Visit(*Nodes[I]->Self);
   }
 
   Block *next(Block &B) const;
@@ -99,6 +98,9 @@ public:
   }
   /// The blocks touched since the last call.
   llvm::SmallVector<Block *, 8> takeTouched() { return std::move(Touched); }
+  bool changedInThisRound(const Block &B) const {
+    return (*this)[B].ChangedIn == Round;
+  }
   bool changedLately(const Block &B) const {
     return (*this)[B].ChangedIn + 1 >= Round;
   }
@@ -124,6 +126,7 @@ public:
   void commit();
 
 private:
+  Node &addNode(Block &B);
   void analyse(Block &B);
   void eraseBranches(Block &B);
   void moveExit(Block &From, Block &To);
@@ -133,7 +136,9 @@ private:
 
   llvm::MachineFunction &MF;
   const llvm::TargetInstrInfo &TII;
-  std::deque<Node> Nodes;
+  /// By block number. Rules hold on to nodes while blocks are added.
+  llvm::SmallVector<Node *, 32> Nodes;
+  llvm::SpecificBumpPtrAllocator<Node> Storage;
   llvm::SmallVector<Block *, 8> Touched;
   unsigned Round = 0;
   bool TracksLiveness;
@@ -142,6 +147,14 @@ private:
 /// Whether \p MI is there for debuggers and profilers only.
 inline bool isAnnotation(const llvm::MachineInstr &MI) {
   return MI.isDebugOrPseudoInstr();
+}
+
+/// Whether \p B holds nothing but its terminators, and annotations.
+inline bool hasEmptyBody(const Block &B) {
+  for (const llvm::MachineInstr &MI : B)
+    if (!isAnnotation(MI))
+      return MI.isTerminator();
+  return true;
 }
 
 /// Whether \p MI may be present with -g and absent without it.

@@ -33,9 +33,9 @@ struct Folder {
   FlowGraph Graph;
   Motion Moves;
   InstrSize Sizes;
+  FrameStates Frames{Moves};
   float PeakFrequency = 0;
-  /// Computed on demand, and dropped after each round.
-  std::optional<FrameStates> Frames;
+  /// Computed on demand.
   std::vector<unsigned> EndOffsets;
 };
 

@@ -3,6 +3,7 @@
 #include "BranchFolding/FrameState.h"
 #include "BranchFolding/FlowGraph.h"
 #include "BranchFolding/Twins.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/MC/MCDwarf.h"
@@ -61,32 +62,42 @@ static void step(FrameState &State, const MachineInstr &MI,
   }
 }
 
-FrameStates::FrameStates(const MachineFunction &MF, const Motion &Moves)
-    : AtEnd(MF.getNumBlockIDs()) {
-  SmallVector<const Block *, 32> Pending;
-  auto Enter = [&](const Block &B, FrameState State) {
-    for (const MachineInstr &MI : B)
-      step(State, MI, Moves);
-    AtEnd[B.getNumber()] = State;
-    Pending.push_back(&B);
-  };
-  // Valid code agrees wherever paths join, so any one path tells.
-  Enter(MF.front(), FrameState());
-  for (unsigned I = 0; I != Pending.size(); ++I)
-    for (const Block *To : Pending[I]->successors())
-      if (!AtEnd[To->getNumber()])
-        Enter(*To, *AtEnd[Pending[I]->getNumber()]);
+FrameState FrameStates::across(const Block &B) const {
+  FrameState State = AtStart.lookup(&B);
+  for (const MachineInstr &MI : B)
+    step(State, MI, Moves);
+  return State;
 }
 
-std::optional<FrameState> FrameStates::atEnd(const Block &B) const {
-  return unsigned(B.getNumber()) < AtEnd.size() ? AtEnd[B.getNumber()]
-                                                : std::nullopt;
+/// Valid code agrees wherever paths join, so any one path tells.
+void FrameStates::findStart(const Block &B) {
+  AtStart.try_emplace(&B.getParent()->front());
+  df_iterator_default_set<const Block *, 16> Searched;
+  SmallVector<const Block *, 16> Known;
+  for (const Block *From : inverse_depth_first_ext(&B, Searched))
+    if (AtStart.count(From)) {
+      Known.push_back(From);
+      break;
+    }
+  // Settling all that was searched keeps the searches linear together.
+  while (!Known.empty()) {
+    const Block &From = *Known.pop_back_val();
+    FrameState State = across(From);
+    for (const Block *To : From.successors())
+      if (AtStart.try_emplace(To, State).second && Searched.count(To))
+        Known.push_back(To);
+  }
 }
 
-void FrameStates::noteSplit(const Block &Head, const Block &Tail) {
-  AtEnd.resize(Head.getParent()->getNumBlockIDs());
-  AtEnd[Tail.getNumber()] =
-      std::exchange(AtEnd[Head.getNumber()], std::nullopt);
+std::optional<FrameState> FrameStates::atEnd(const Block &Exit) {
+  auto [Entry, IsNew] = AtExit.try_emplace(&Exit);
+  if (!IsNew)
+    return Entry->second;
+  if (!AtStart.count(&Exit))
+    findStart(Exit);
+  if (AtStart.count(&Exit))
+    Entry->second = across(Exit);
+  return Entry->second;
 }
 
 SmallVector<MachineInstr *, 4> directivesAhead(Block &B, Block::iterator At) {

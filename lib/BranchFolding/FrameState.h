@@ -6,7 +6,6 @@
 #include "Machine/Motion.h"
 #include "llvm/CodeGen/MachineBasicBlock.h"
 #include <optional>
-#include <vector>
 
 namespace refold {
 
@@ -27,19 +26,24 @@ struct FrameState {
 };
 
 /// Follows instructions' effects rather than unwind directives, which some
-/// functions have only under -g.
+/// functions have only under -g. It reads only the paths that it is asked
+/// about, and what it remembers no rule changes.
 class FrameStates {
 public:
-  FrameStates(const llvm::MachineFunction &MF, const Motion &Moves);
+  explicit FrameStates(const Motion &Moves) : Moves(Moves) {}
 
-  /// The state at the end of \p B; unknown for a new or unreachable block.
-  std::optional<FrameState> atEnd(const llvm::MachineBasicBlock &B) const;
-  /// \p Tail was split off the end of \p Head.
-  void noteSplit(const llvm::MachineBasicBlock &Head,
-                 const llvm::MachineBasicBlock &Tail);
+  /// The state in which \p Exit, a block without successors, ends; unknown if
+  /// nothing reaches it.
+  std::optional<FrameState> atEnd(const llvm::MachineBasicBlock &Exit);
 
 private:
-  std::vector<std::optional<FrameState>> AtEnd;
+  FrameState across(const llvm::MachineBasicBlock &B) const;
+  void findStart(const llvm::MachineBasicBlock &B);
+
+  const Motion &Moves;
+  llvm::DenseMap<const llvm::MachineBasicBlock *, FrameState> AtStart;
+  llvm::DenseMap<const llvm::MachineBasicBlock *, std::optional<FrameState>>
+      AtExit;
 };
 
 /// The unwind directives between \p At and the real instruction before it,

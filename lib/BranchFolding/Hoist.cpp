@@ -41,7 +41,7 @@ private:
 
   bool mayRise(ArrayRef<unsigned> Positions,
                ArrayRef<MachineInstr *> Passed) const;
-  std::optional<HoistPlan> planFor(unsigned Position) const;
+  std::optional<HoistPlan> planFor(unsigned Position);
   void apply(const HoistPlan &Plan);
 
   Folder &F;
@@ -64,13 +64,15 @@ bool Hoister::mayHoistInto() const {
     // Legality: another way into the successor would miss the instruction.
     if (Arm->pred_size() != 1 || FlowGraph::isAnchored(*Arm) || Arm == &B)
       return false;
+  if (!F.Graph.changedLately(B) && none_of(B.successors(), [&](Block *Arm) {
+        return F.Graph.changedLately(*Arm);
+      }))
+    return false;
   for (const MachineInstr &Branch : B.terminators())
     // Legality: the operands do not describe all that it does.
     if (!Branch.isDebugInstr() && (!Branch.isBranch() || Branch.isBundle()))
       return false;
-  return F.Graph.changedLately(B) || any_of(B.successors(), [&](Block *Arm) {
-           return F.Graph.changedLately(*Arm);
-         });
+  return true;
 }
 
 void Hoister::readHead(Block &Arm, Instrs &Head) const {
@@ -101,7 +103,7 @@ bool Hoister::mayRise(ArrayRef<unsigned> Positions,
 }
 
 /// A plan for the instruction at \p Position in the first successor.
-std::optional<HoistPlan> Hoister::planFor(unsigned Position) const {
+std::optional<HoistPlan> Hoister::planFor(unsigned Position) {
   const MachineInstr &Model = *Heads.front()[Position];
   SmallVector<unsigned, 2> Positions{Position};
   for (const Instrs &Head : drop_begin(Heads)) {
@@ -113,6 +115,8 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) const {
     Positions.push_back(Twin - Head.begin());
   }
 
+  if (!Ending)
+    Ending.emplace(F, B, /*FarCompare=*/Bold);
   HoistPlan Plan{{}, Ending->fromCompare(), F.Graph[B].Out.How != Exit::Branch};
   for (auto [Head, At] : zip(Heads, Positions)) {
     MachineInstr &MI = *Head[At];
@@ -168,7 +172,7 @@ bool Hoister::run() {
         });
     if (!AllHaveHeads)
       break;
-    Ending.emplace(F, B, /*FarCompare=*/Bold);
+    Ending.reset();
     std::optional<HoistPlan> Plan;
     for (unsigned Position = 0; !Plan && Position != Heads.front().size();
          ++Position)

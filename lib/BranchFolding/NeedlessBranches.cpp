@@ -84,16 +84,22 @@ void dropBranchAndCompare(Folder &F, Block &B, Block &To) {
 /// Whether \p B's body leaves alone what its branch tests.
 static bool keepsCondition(const Folder &F, Block &B) {
   unsigned Seen = 0;
-  for (const MachineInstr &MI : make_range(B.begin(), B.getFirstTerminator())) {
+  SmallVector<Register, 4> Tested;
+  for (const MachineInstr &MI : reverse(B)) {
     if (dependsOnDebugInfo(MI))
       continue;
+    if (MI.isTerminator()) {
+      for (const MachineOperand &MO : MI.operands())
+        if (MO.isReg() && MO.isUse() && MO.getReg())
+          Tested.push_back(MO.getReg());
+      continue;
+    }
+    for (Register Reg : Tested)
+      // Legality: the second branch tests another value.
+      if (MI.modifiesRegister(Reg, &F.TRI))
+        return false;
     if (++Seen > Window || F.Moves.isBarrier(MI))
       return false;
-    for (const MachineInstr &Branch : B.terminators())
-      for (const MachineOperand &Use : Branch.all_uses())
-        // Legality: the second branch tests another value.
-        if (Use.getReg() && MI.modifiesRegister(Use.getReg(), &F.TRI))
-          return false;
   }
   return true;
 }
@@ -103,10 +109,12 @@ static bool keepsCondition(const Folder &F, Block &B) {
 static Block *knownTarget(const Folder &F, Block &From, Block &B) {
   const Node &First = F.Graph[From], &Second = F.Graph[B];
   if (First.Out.How != Exit::Branch || First.Out.Taken == First.Out.Other ||
-      &From == &B || First.Irregular || Second.Irregular)
+      &From == &B || First.Irregular)
     return nullptr;
-  std::optional<bool> Same = F.Graph.polarity(First.Out, Second.Out);
-  if (!Same || !keepsCondition(F, B))
+  std::optional<bool> Same = keepsCondition(F, B)
+                                 ? F.Graph.polarity(First.Out, Second.Out)
+                                 : std::nullopt;
+  if (!Same)
     return nullptr;
   // Legality: the first branch changed what both test.
   if (branchHasEffect(F, From))
@@ -115,8 +123,7 @@ static Block *knownTarget(const Folder &F, Block &From, Block &B) {
 }
 
 static bool removeRepeatedTest(Folder &F, Block &B) {
-  if (F.Graph[B].Out.How != Exit::Branch || FlowGraph::isAnchored(B) ||
-      !F.Gate.enabled(Rule::RepeatedTest))
+  if (!F.Gate.enabled(Rule::RepeatedTest))
     return false;
   if (B.pred_size() == 1) {
     Block *To = knownTarget(F, **B.pred_begin(), B);
@@ -127,15 +134,13 @@ static bool removeRepeatedTest(Folder &F, Block &B) {
   }
 
   // Legality: the other ways in need the branch, so the whole block is skipped.
-  if (!std::all_of(B.begin(), B.getFirstTerminator(), isAnnotation))
+  if (!hasEmptyBody(B))
     return false;
   bool Changed = false;
   for (Block *From : to_vector<8>(B.predecessors())) {
     Block *To = knownTarget(F, *From, B);
     // Stepping from one bare branch to the next could go round for ever.
-    if (!To ||
-        (F.Graph[*To].Out.How == Exit::Branch &&
-         std::all_of(To->begin(), To->getFirstTerminator(), isAnnotation)))
+    if (!To || (F.Graph[*To].Out.How == Exit::Branch && hasEmptyBody(*To)))
       continue;
     if (F.Gate.admit(Rule::RepeatedTest, B)) {
       F.Graph.redirect(*From, B, *To);
@@ -146,18 +151,12 @@ static bool removeRepeatedTest(Folder &F, Block &B) {
   return Changed;
 }
 
-/// \p B's instructions, if it is one arm of a branch and all of them are \p
-/// Kind.
+/// \p B's body, if all of it is of one \p Kind.
 template <typename Fn>
-static SmallVector<MachineInstr *, 2> armHoldingOnly(const Folder &F, Block &B,
-                                                     Fn Kind) {
-  const Node &N = F.Graph[B];
-  if (N.Out.How != Exit::Goto || N.Irregular || N.Out.Taken == &B ||
-      FlowGraph::isAnchored(B))
-    return {};
+static SmallVector<MachineInstr *, 2> bodyOfOnly(Block &B, Fn Kind) {
   SmallVector<MachineInstr *, 2> Body;
-  for (MachineInstr &MI : make_range(B.begin(), B.getFirstTerminator())) {
-    if (isAnnotation(MI))
+  for (MachineInstr &MI : B) {
+    if (isAnnotation(MI) || MI.isTerminator())
       continue;
     if (!Kind(MI))
       return {};
@@ -169,7 +168,7 @@ static SmallVector<MachineInstr *, 2> armHoldingOnly(const Folder &F, Block &B,
 static bool makeFenceUnconditional(Folder &F, Block &B) {
   if (B.pred_size() != 1)
     return false;
-  auto Fences = armHoldingOnly(F, B, [](const MachineInstr &MI) {
+  auto Fences = bodyOfOnly(B, [](const MachineInstr &MI) {
     return MI.getOpcode() == TargetOpcode::MEMBARRIER;
   });
   Block &From = **B.pred_begin();
@@ -209,7 +208,7 @@ missingDefinitions(const Folder &F, Block &From,
 }
 
 static bool liftPlaceholders(Folder &F, Block &B) {
-  auto Placeholders = armHoldingOnly(F, B, [](const MachineInstr &MI) {
+  auto Placeholders = bodyOfOnly(B, [](const MachineInstr &MI) {
     return MI.isImplicitDef() && MI.all_uses().empty() &&
            MI.getOperand(0).getReg().isPhysical();
   });
@@ -241,8 +240,14 @@ static bool liftPlaceholders(Folder &F, Block &B) {
 }
 
 bool removeNeedlessBranch(Folder &F, Block &B) {
-  return removeRepeatedTest(F, B) || makeFenceUnconditional(F, B) ||
-         liftPlaceholders(F, B);
+  const Node &N = F.Graph[B];
+  // Legality: the block has ways in or out that its branches do not show.
+  if (!N.Out.isAnalysed() || N.Irregular || FlowGraph::isAnchored(B))
+    return false;
+  if (N.Out.How == Exit::Branch)
+    return removeRepeatedTest(F, B);
+  return N.Out.Taken != &B &&
+         (makeFenceUnconditional(F, B) || liftPlaceholders(F, B));
 }
 
 } // namespace refold

@@ -59,7 +59,7 @@ static void protectLookAlikes(MachineFunction &MF, RuleGate &Gate) {
 
 static void protectUnequalStacks(MachineFunction &MF, RuleGate &Gate) {
   Motion Moves(MF);
-  std::optional<FrameStates> Frames;
+  FrameStates Frames(Moves);
   SmallDenseMap<uint64_t, const Block *, 8> First;
   for (Block &B : MF) {
     if (!B.succ_empty() || B.isReturnBlock())
@@ -68,11 +68,7 @@ static void protectUnequalStacks(MachineFunction &MF, RuleGate &Gate) {
     if (Last == B.rend())
       continue;
     auto [Earlier, IsFirst] = First.try_emplace(twinHash(*Last), &B);
-    if (IsFirst)
-      continue;
-    if (!Frames)
-      Frames.emplace(MF, Moves);
-    if (!(Frames->atEnd(B) == Frames->atEnd(*Earlier->second)))
+    if (!IsFirst && !(Frames.atEnd(B) == Frames.atEnd(*Earlier->second)))
       protect(*Last, Gate);
   }
 }

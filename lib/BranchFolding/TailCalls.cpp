@@ -69,7 +69,8 @@ void foldTailCalls(Folder &F) {
     return;
   bool Changed = false;
   for (Block &B : F.MF) {
-    if (B.succ_size() != 2)
+    if (B.succ_size() != 2 ||
+        none_of(B.successors(), [](Block *To) { return To->succ_empty(); }))
       continue;
     // With a choice, the common path keeps the unconditional jump.
     Block *Rare = *B.succ_begin(), *Common = *B.succ_rbegin();

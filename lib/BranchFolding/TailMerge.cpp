@@ -161,7 +161,7 @@ SmallVector<Tails, 2> TailMerger::divide(ArrayRef<Tail *> Members,
       if (Kind != Kinds.end() && Kind->back().Member != O.Member)
         Kind->push_back(O);
       else if (Kind == Kinds.end() && Kinds.size() - Known < MaxKindsPerHash &&
-               areTwins(*O.MI, *O.MI))
+               !O.MI->getFlag(MachineInstr::NoMerge))
         Kinds.push_back({O});
     }
   }
@@ -244,11 +244,9 @@ bool TailMerger::mayJoin(const Tail &A, const Tail &B, unsigned Length) {
   // Equal code that reaches one successor, or returns, began at equal depths.
   if (!A.block().succ_empty() || A.block().isReturnBlock())
     return true;
-  if (!F.Frames)
-    F.Frames.emplace(F.MF, F.Moves);
-  std::optional<FrameState> State = F.Frames->atEnd(A.block());
+  std::optional<FrameState> State = F.Frames.atEnd(A.block());
   // Legality (true): one address has one stack depth in the unwind table.
-  return State && State == F.Frames->atEnd(B.block());
+  return State && State == F.Frames.atEnd(B.block());
 }
 
 /// Returns whether every member could be cut at \p Length.
@@ -321,8 +319,7 @@ void TailMerger::mergeGroup(ArrayRef<Block *> Group) {
   static const auto *Cap = stockOption<unsigned>("tail-merge-threshold");
   if (Cap && Cap->getNumOccurrences())
     Group = Group.take_front(*Cap);
-  if (Group.size() < 2 ||
-      none_of(Group, [&](Block *B) { return F.Graph.changedLately(*B); }))
+  if (Group.size() < 2)
     return;
   SmallVector<Tail, 4> Storage;
   Storage.reserve(Group.size());
@@ -343,6 +340,9 @@ bool TailMerger::run() {
   F.Graph.forEachBlock([&](Block &B) {
     const Node &N = F.Graph[B];
     const Exit &E = N.Out;
+    if ((E.Taken && E.Taken->pred_size() < 2) ||
+        (E.Other && E.Other->pred_size() < 2))
+      return;
     // Legality: the tail's edges are not all known, or lead back into it.
     if (E.How == Exit::Opaque || N.Irregular || E.leadsTo(&B))
       return;
@@ -352,17 +352,21 @@ bool TailMerger::run() {
     else if (E.How == Exit::Branch)
       std::tie(Low, High) =
           std::minmax({E.Taken->getNumber(), E.Other->getNumber()});
-    if (all_of(B.successors(), [](Block *To) { return To->pred_size() > 1; }))
-      Keyed.push_back({{High, Low, N.Scope}, B.getNumber()});
+    Keyed.push_back({{High, Low, N.Scope}, B.getNumber()});
   });
   sort(Keyed);
 
   SmallVector<SmallVector<Block *, 8>, 2> Groups;
   for (auto *First = Keyed.begin(), *Last = First; First != Keyed.end();
        First = Last) {
+    bool Stirred = false;
+    for (; Last != Keyed.end() && Last->first == First->first; ++Last)
+      Stirred |= F.Graph.changedLately(*F.MF.getBlockNumbered(Last->second));
+    if (!Stirred || Last - First < 2)
+      continue;
     Groups.clear();
-    for (; Last != Keyed.end() && Last->first == First->first; ++Last) {
-      Block *B = F.MF.getBlockNumbered(Last->second);
+    for (int Number : make_second_range(make_range(First, Last))) {
+      Block *B = F.MF.getBlockNumbered(Number);
       auto *Group = find_if(Groups, [&](ArrayRef<Block *> G) {
         return sameDecision(F.Graph, F.Graph[*G.front()].Out, F.Graph[*B].Out);
       });

@@ -95,8 +95,6 @@ void applyMerge(Folder &F, const MergePlan &Plan) {
 
   Block &Head = Kept.block();
   Block &Shared = Split ? F.Graph.split(Head, Starts.front()) : Head;
-  if (Split && F.Frames)
-    F.Frames->noteSplit(Head, Shared);
   Kept.moveTo(Shared, Plan.Length, F.Graph.bodyEnd(Shared));
   F.Graph.updateLiveIns(Shared);
 

@@ -14,30 +14,40 @@ namespace refold {
 
 Motion::Motion(const MachineFunction &MF)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
-      TRI(*MF.getSubtarget().getRegisterInfo()), MRI(MF.getRegInfo()),
-      StackPointer(MF.getSubtarget()
-                       .getTargetLowering()
-                       ->getStackPointerRegisterToSaveRestore()) {}
+      TRI(*MF.getSubtarget().getRegisterInfo()), MRI(MF.getRegInfo()) {
+  Register StackPointer = MF.getSubtarget()
+                              .getTargetLowering()
+                              ->getStackPointerRegisterToSaveRestore();
+  if (!StackPointer)
+    return;
+  IsStackPointer.resize(TRI.getNumRegs());
+  for (MCRegAliasIterator Alias(StackPointer, &TRI, /*IncludeSelf=*/true);
+       Alias.isValid(); ++Alias)
+    IsStackPointer.set(*Alias);
+}
 
 bool Motion::writesStackPointer(const MachineInstr &MI) const {
-  return StackPointer && any_of(MI.all_defs(), [&](const MachineOperand &Def) {
-           return TRI.regsOverlap(Def.getReg(), StackPointer);
-         });
+  for (const MachineOperand &MO : MI.operands())
+    if (isStackPointerDef(MO))
+      return true;
+  return false;
 }
 
 bool Motion::isBarrier(const MachineInstr &MI) const {
+  const MCInstrDesc &Desc = MI.getDesc();
   // Legality: the operands do not describe all that these do.
-  if (MI.isCall() || MI.hasUnmodeledSideEffects() || MI.isInlineAsm() ||
-      MI.isPosition() || MI.isTerminator() || MI.isBundle())
+  if (Desc.isCall() || Desc.hasUnmodeledSideEffects() || Desc.isTerminator() ||
+      MI.isInlineAsm() || MI.isPosition() || MI.isBundled())
     return true;
-  // Legality: unwind directives describe these, and memory below the stack
-  // pointer may be overwritten at any time.
+  // Legality: unwind directives describe these.
   if (MI.getFlag(MachineInstr::FrameSetup) ||
-      MI.getFlag(MachineInstr::FrameDestroy) || writesStackPointer(MI))
+      MI.getFlag(MachineInstr::FrameDestroy))
     return true;
-  return TII.isPredicated(MI) ||
-         any_of(MI.operands(),
-                [](const MachineOperand &MO) { return MO.isRegMask(); });
+  for (const MachineOperand &MO : MI.operands())
+    // Legality: memory below the stack pointer may be overwritten at any time.
+    if (MO.isRegMask() || isStackPointerDef(MO))
+      return true;
+  return TII.isPredicated(MI);
 }
 
 bool Motion::isMovable(const MachineInstr &MI) const {

@@ -4,6 +4,7 @@
 #define REFOLD_MACHINE_MOTION_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/MachineBasicBlock.h"
 
 namespace llvm {
@@ -46,6 +47,11 @@ public:
 
 private:
   enum class Direction { Up, Down };
+  bool isStackPointerDef(const llvm::MachineOperand &MO) const {
+    return MO.isReg() && MO.isDef() &&
+           MO.getReg().id() < IsStackPointer.size() &&
+           IsStackPointer.test(MO.getReg().id());
+  }
   bool mayCross(const llvm::MachineInstr &MI, Crossed Others,
                 Direction Way) const;
 
@@ -53,7 +59,8 @@ private:
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
   const llvm::MachineRegisterInfo &MRI;
-  llvm::Register StackPointer;
+  /// The stack pointer, its parts and the registers it is part of.
+  llvm::BitVector IsStackPointer;
 };
 
 } // namespace refold
