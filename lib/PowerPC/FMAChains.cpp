@@ -97,6 +97,8 @@ Regrouper::Regrouper(Stretch Code, std::vector<Sum> Sums,
   for (const MachineInstr *MI : Code) {
     Work &W = Original.Body.emplace_back();
     W.Class = classOf(*MI);
+    W.Loads = MI->mayLoad() && !MI->isDereferenceableInvariantLoad();
+    W.Stores = MI->mayStore();
     for (const MachineOperand &MO : MI->explicit_operands())
       if (MO.isReg() && MO.getReg().isVirtual())
         MO.isDef() ? W.Defs.push_back(valueOf(MO.getReg()))
@@ -244,7 +246,17 @@ bool Regrouper::run(RuleGate &Gate) {
   const MCSubtargetInfo &STI = *Model.getSubtargetInfo();
   auto Cost = [&](const Trace &T) {
     double Growth = double(T.Body.size()) / double(Original.Body.size()) - 1;
-    return estimateCycles(STI, T) * (1 + Growth * SizeWeight);
+    return estimateCycles(STI, T, Schedule::LongestPathFirst) *
+           (1 + Growth * SizeWeight);
+  };
+  // Unscheduled, a version may be slower only as far as it is shorter. And the
+  // schedulers stop hiding latency in a loop whose recurrence grows.
+  auto Unscheduled = [&](const Trace &T) {
+    return estimateCycles(STI, T, Schedule::AsWritten) * double(T.Body.size());
+  };
+  auto CouldLose = [&](const Trace &T) {
+    return Unscheduled(T) > Unscheduled(Original) ||
+           recurrenceCycles(STI, T) > recurrenceCycles(STI, Original);
   };
   double BestCost = Cost(Original) * (1 - MinimumGain);
   std::vector<Recipe> Best;
@@ -254,7 +266,8 @@ bool Regrouper::run(RuleGate &Gate) {
   for (unsigned Extra = 0; Extra <= MaxExtraChains && Extra < MostTerms;
        ++Extra) {
     Version New = propose(Extra);
-    if (double NewCost = Cost(New.Code); NewCost < BestCost) {
+    if (double NewCost = Cost(New.Code);
+        NewCost < BestCost && !CouldLose(New.Code)) {
       BestCost = NewCost;
       Best = std::move(New.Recipes);
     }

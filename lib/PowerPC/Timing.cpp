@@ -137,27 +137,37 @@ void Core::execute(const Work &W) {
   Window.insert(Window.end(), MicroOps, LastRetired);
 }
 
-/// The schedulers have yet to run. They will start the longest paths first.
-static std::vector<unsigned> likelyOrder(const MCSubtargetInfo &STI,
-                                         const Trace &T) {
+static std::vector<unsigned> arrange(const MCSubtargetInfo &STI, const Trace &T,
+                                     Schedule Assumed) {
+  std::vector<unsigned> Order(T.Body.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  if (Assumed == Schedule::AsWritten)
+    return Order;
+
+  // The longest path from each value and instruction to the end.
   std::vector<int> OfValue(T.NumValues), OfWork(T.Body.size());
+  int OfLaterLoads = 0;
   for (unsigned I = T.Body.size(); I--;) {
+    // In loops, the schedulers can seldom move a load above a store.
+    if (T.Repeats && T.Body[I].Stores)
+      OfWork[I] = OfLaterLoads;
     for (ValueID V : T.Body[I].Defs)
       OfWork[I] = std::max(OfWork[I], OfValue[V]);
     OfWork[I] += latencyOf(STI, T.Body[I]);
     for (ValueID V : T.Body[I].Uses)
       OfValue[V] = std::max(OfValue[V], OfWork[I]);
+    if (T.Body[I].Loads)
+      OfLaterLoads = std::max(OfLaterLoads, OfWork[I]);
   }
-  std::vector<unsigned> Order(T.Body.size());
-  std::iota(Order.begin(), Order.end(), 0);
   sort(Order, [&](unsigned A, unsigned B) {
     return std::pair(-OfWork[A], A) < std::pair(-OfWork[B], B);
   });
   return Order;
 }
 
-double estimateCycles(const MCSubtargetInfo &STI, const Trace &T) {
-  std::vector<unsigned> Order = likelyOrder(STI, T);
+double estimateCycles(const MCSubtargetInfo &STI, const Trace &T,
+                      Schedule Assumed) {
+  std::vector<unsigned> Order = arrange(STI, T, Assumed);
   Core Machine(STI, T);
   auto Iterate = [&](unsigned Times) {
     for (; Times; --Times) {
@@ -174,6 +184,24 @@ double estimateCycles(const MCSubtargetInfo &STI, const Trace &T) {
   unsigned Times = 2 + 2 * Window / Order.size();
   int Warm = Iterate(Times);
   return double(Iterate(Times) - Warm) / Times;
+}
+
+double recurrenceCycles(const MCSubtargetInfo &STI, const Trace &T) {
+  if (T.Carried.empty())
+    return 0;
+  constexpr unsigned Times = 4;
+  Arrivals Ready(STI, T.NumValues);
+  auto Iterate = [&] {
+    int End = 0;
+    for (unsigned I = 0; I != Times; ++I) {
+      for (const Work &W : T.Body)
+        End = std::max(End, Ready.add(W));
+      Ready.nextIteration(T);
+    }
+    return End;
+  };
+  int Warm = Iterate();
+  return double(Iterate() - Warm) / Times;
 }
 
 } // namespace refold::ppc

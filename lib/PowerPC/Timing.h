@@ -19,6 +19,7 @@ struct Work {
   const llvm::MCSchedClassDesc *Class = nullptr;
   llvm::SmallVector<ValueID, 2> Defs;
   llvm::SmallVector<ValueID, 3> Uses;
+  bool Loads = false, Stores = false;
 };
 
 /// Straight-line code in SSA form. A value that it does not define is ready
@@ -55,9 +56,19 @@ private:
   std::vector<Value> Values;
 };
 
+/// The schedulers have yet to run. They mostly start the longest paths first,
+/// but keep the order where they expect the processor to hide the latency, or
+/// run short of registers.
+enum class Schedule { LongestPathFirst, AsWritten };
+
 /// The cycles that one pass through \p T takes on the subtarget's model of an
 /// out-of-order core; for a loop, in the steady state.
-double estimateCycles(const llvm::MCSubtargetInfo &STI, const Trace &T);
+double estimateCycles(const llvm::MCSubtargetInfo &STI, const Trace &T,
+                      Schedule Assumed);
+
+/// The cycles that an iteration of \p T takes if only the values that it
+/// carries to the next hold it back.
+double recurrenceCycles(const llvm::MCSubtargetInfo &STI, const Trace &T);
 
 } // namespace refold::ppc
 

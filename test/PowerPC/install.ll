@@ -14,7 +14,7 @@
 ; RUN: %{counts} %t.mir -run-pass=greedy 2>&1 | FileCheck %s --check-prefixes=SPILL,RELOAD
 ; RUN: %{counts} %t.mir -run-pass=regallocbasic 2>&1 | FileCheck %s --check-prefixes=SPILL,RELOAD
 ; RUN: %{counts} %t.mir -run-pass=regallocfast 2>&1 | FileCheck %s --check-prefixes=SPILL,RELOAD
-; RUN: %if llvm-22 %{ %{counts} %t.mir -start-before=greedy -stop-after=greedy 2>&1 \
+; RUN: %if llvm-21 || llvm-22 %{ %{counts} %t.mir -start-before=greedy -stop-after=greedy 2>&1 \
 ; RUN:   | FileCheck %s --check-prefixes=SPILL,RELOAD %}
 ; RUN: %stock_llc -mtriple=ppc64le -stop-before=prologepilog %s -o %t.mir
 ; RUN: %{counts} %t.mir -run-pass=prologepilog 2>&1 | FileCheck %s --check-prefixes=SPILL,RELOAD
