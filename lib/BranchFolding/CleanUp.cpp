@@ -105,8 +105,9 @@ static bool joinBlocks(Folder &F, Block &B) {
   bool Joined = false;
   while (mayAbsorbSuccessor(F, *Head) &&
          F.Gate.admit(Rule::JoinBlocks, *Head)) {
+    if (!std::exchange(Joined, true))
+      F.Graph.eraseBranches(*Head);
     F.Graph.absorbSuccessor(*Head);
-    Joined = true;
   }
   return Joined;
 }

@@ -211,7 +211,8 @@ void FlowGraph::replaceTail(Block &B, Block::iterator At, Block &To) {
 
 void FlowGraph::absorbSuccessor(Block &B) {
   Block &Next = *(*this)[B].Out.Taken;
-  TII.removeBranch(B);
+  if (const Node &N = (*this)[Next]; N.Out.How == Exit::Goto && !N.Irregular)
+    eraseBranches(Next);
   B.removeSuccessor(&Next);
   B.splice(B.end(), &Next, Next.begin(), Next.end());
   moveExit(Next, B);

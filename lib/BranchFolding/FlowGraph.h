@@ -116,7 +116,10 @@ public:
   Block &split(Block &B, Block::iterator At);
   /// Erases \p At and all after it, and goes to \p To instead.
   void replaceTail(Block &B, Block::iterator At, Block &To);
-  /// Appends \p B's only successor to it.
+  /// Leaves \p B's exit without instructions until commit().
+  void eraseBranches(Block &B);
+  /// Appends \p B's only successor to it. \p B's jump must have been erased,
+  /// and so is the successor's: finding it later would cost the joint length.
   void absorbSuccessor(Block &B);
   /// Deletes a block that nothing live reaches.
   void remove(Block &B);
@@ -128,7 +131,6 @@ public:
 private:
   Node &addNode(Block &B);
   void analyse(Block &B);
-  void eraseBranches(Block &B);
   void moveExit(Block &From, Block &To);
   void writeBranches(Block &B);
   Block *finalTarget(Block *B);
