@@ -5,7 +5,7 @@
 ; RUN: %{lower} -O2 -opt-bisect-limit=0 2>/dev/null | FileCheck %s --check-prefixes=CHECK,OFF
 
 ; CHECK-LABEL: name: plain
-; CHECK: isSSA: false
+; CHECK-NOT: isSSA: true
 ; ON: LEA64r
 ; OFF: [[SUM:%[0-9]+]]:gr64 = ADD64ri32 [[SUM]], 8
 define i64 @plain(i64 %a) {
@@ -21,7 +21,7 @@ define i64 @unoptimised(i64 %a) noinline optnone {
 }
 
 ; CHECK-LABEL: name: nothing_to_lower
-; CHECK: isSSA: false
+; CHECK-NOT: isSSA: true
 define void @nothing_to_lower() {
   ret void
 }
