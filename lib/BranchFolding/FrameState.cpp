@@ -102,8 +102,8 @@ std::optional<FrameState> FrameStates::atEnd(const Block &Exit) {
 
 SmallVector<MachineInstr *, 4> directivesAhead(Block &B, Block::iterator At) {
   SmallVector<MachineInstr *, 4> Directives;
-  while (At != B.begin() && dependsOnDebugInfo(*--At))
-    if (At->isCFIInstruction())
+  while (At != B.begin() && dependsOnDebugInfo(*std::prev(At)))
+    if ((--At)->isCFIInstruction())
       Directives.push_back(&*At);
   return Directives;
 }

@@ -170,9 +170,7 @@ void Runs::tradeJumps() {
     const Exit &E = F.Graph[*B].Out;
     if (of(*B).After || !E.isAnalysed())
       continue;
-    if (E.How == Exit::Goto)
-      tryTrade(*B, *E.Taken);
-    else if (!tryTrade(*B, *E.Other) && F.Graph.reversed(E))
+    if (E.How == Exit::Goto || (!tryTrade(*B, *E.Other) && F.Graph.reversed(E)))
       tryTrade(*B, *E.Taken);
   }
 }
@@ -189,9 +187,7 @@ void Runs::linkJumps() {
     });
   for (Block *B : Jumpers) {
     const Exit &E = F.Graph[*B].Out;
-    if (E.How == Exit::Goto)
-      tryLink(*B, *E.Taken);
-    else if (!tryLink(*B, *E.Other) && F.Graph.reversed(E))
+    if (E.How == Exit::Goto || (!tryLink(*B, *E.Other) && F.Graph.reversed(E)))
       tryLink(*B, *E.Taken);
   }
 }

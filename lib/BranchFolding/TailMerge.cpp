@@ -310,8 +310,9 @@ void TailMerger::explore(ArrayRef<Tail *> Members, unsigned Agreed) {
     return;
   unsigned Shortest = std::max<unsigned>(
       Agreed, F.Graph[(*Live)->block()].Out.How != Exit::Branch);
-  for (unsigned Tries = 0; Length >= Shortest && Tries != MaxRetreat; ++Tries)
-    if (mergeAt(Members, Length) || Length-- == 0)
+  for (unsigned Tries = 0; Length >= Shortest && Tries != MaxRetreat;
+       ++Tries, --Length)
+    if (mergeAt(Members, Length) || Length == 0)
       break;
 }
 

@@ -40,7 +40,8 @@ static void addLoads(const Product &Paths, const Edge &E, Balance &Ahead) {
     Excess &Entry = Ahead[Load.Function];
     if (Sign > 0)
       Entry.Example = Load.Source;
-    if ((Entry.Count += Sign) == 0)
+    Entry.Count += Sign;
+    if (Entry.Count == 0)
       Ahead.erase(Load.Function);
   };
   forEachLoad(Paths.Old, E.Old, [&](const Op &Load) { Count(Load, -1); });
