@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Plugin/ReplacementPass.h"
-#include "PowerPC/Hooks.h"
 #include "Plugin/Stamp.h"
+#include "PowerPC/Hooks.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
