@@ -23,7 +23,10 @@ write("plain é.c", "int twice(int x) { return FACTOR * x + sizeof(NAME); }\n")
 write("class.cpp", "template <class T> struct Box { T get(); };\n"
                    "int open(Box<int> b) { return b.get() + FACTOR; }\n")
 write("broken.c", "int broken( <b>{\n")
-write("build/flags.rsp", "-DFACTOR=3 -MD -MF from-response.d\n")
+write("build/flags.rsp", "-DFACTOR=3 @nested.rsp\n")
+write("build/nested.rsp", "-MD -MF from-response.d\n")
+write("common.h", "int shared(void);\n")
+write("build/common.pch", "made by another compiler")
 
 build = str(root / "build")
 ir = ["clang", "-O2", "-Xclang", "-disable-llvm-passes", "-c"]
@@ -31,7 +34,10 @@ write("build/compile_commands.json", json.dumps([
     {"directory": build, "file": "../plain é.c",
      "command": shlex.join(["ccache", "/usr/bin/cc", "-O2", "-DFACTOR=2", '-DNAME="a b"', "-MMD",
                             "-MF", "plain.d", "-save-temps", "-o", "plain.o", "-c",
+                            "-Xclang", "-include-pch", "-Xclang", "common.pch",
                             "../plain é.c"])},
+    {"directory": build, "file": "../common.h",
+     "arguments": ["cc", "-x", "c-header", "-o", "common.pch", "-c", "../common.h"]},
     {"directory": build, "file": "../broken.c", "arguments": ["cc", "-c", "../broken.c"]},
     {"directory": build, "file": "../class.cpp",
      "arguments": ["aarch64-linux-gnu-g++", "-O2", "-flto", "@flags.rsp", "-Wp,-MMD,class.d",

@@ -13,6 +13,7 @@ from ..toolchain import Backend
 
 IR_SUFFIXES = (".ll", ".bc")
 SOURCE_SUFFIXES = (".c", ".i", ".C", ".cc", ".cpp", ".cxx", ".c++", ".ii")
+HEADER_LANGUAGE = re.compile(r"(-x)?c(\+\+)?-header")
 LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 
 # Options that would write into the user's build, give no object file, or load Refold already.
@@ -44,10 +45,13 @@ class Unit:
                        cwd=self.directory, env=os.environ | {"REFOLD_OPTIONS": options})
 
 
-def expand_response_files(words: Sequence[str], directory: Path) -> Iterator[str]:
+def expand_response_files(words: Sequence[str], directory: Path,
+                          within: Sequence[str] = ()) -> Iterator[str]:
+    """Leaves a file that is missing, or that names itself, for the compiler to complain of."""
     for word in words:
-        if word.startswith("@") and (file := directory / word[1:]).is_file():
-            yield from shlex.split(os.fsdecode(file.read_bytes()))
+        if word.startswith("@") and word not in within and (file := directory / word[1:]).is_file():
+            yield from expand_response_files(shlex.split(os.fsdecode(file.read_bytes())),
+                                             directory, [*within, word])
         else:
             yield word
 
@@ -58,7 +62,11 @@ def without_outputs(arguments: Sequence[str], directory: Path) -> list[str]:
     for word in words:
         if word in ("-Xclang", "-mllvm"):
             value = next(words, "")
-            kept += [] if value.startswith("-refold-") else [word, value]
+            if value == "-include-pch":
+                # Another clang may have made it. CMake also includes the header itself.
+                next(words, None), next(words, None)
+            elif not value.startswith("-refold-"):
+                kept += [word, value]
         elif DROPPED_WITH_VALUE.fullmatch(word):
             next(words, None)
         elif not DROPPED.fullmatch(word):
@@ -102,7 +110,8 @@ def read_database(path: Path) -> list[Unit]:
             units.append(database_unit(entry, path.parent))
         except ValueError as error:
             raise ToolError(f"{path}: entry {number}: {error}") from None
-    return units
+    # A precompiled header holds no code.
+    return [unit for unit in units if not any(map(HEADER_LANGUAGE.fullmatch, unit.arguments))]
 
 
 def read_units(path: Path, clang_flags: Sequence[str], llc_flags: Sequence[str]) -> list[Unit]:
@@ -113,7 +122,7 @@ def read_units(path: Path, clang_flags: Sequence[str], llc_flags: Sequence[str])
         raise ToolError(f"{path} does not exist")
     if path.suffix.lower() == ".json":
         return read_database(path)
-    if path.suffix in IR_SUFFIXES:
+    if path.suffix.lower() in IR_SUFFIXES:
         return [Unit(str(path), here, [*llc_flags, str(here / path)], is_ir=True)]
     if path.suffix in SOURCE_SUFFIXES:
         return [Unit(str(path), here,
