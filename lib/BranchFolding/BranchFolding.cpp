@@ -159,6 +159,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     cleanUp(F);
   }
   arrangeFallThroughs(F);
+  shortenJumps(F);
   F.Graph.commit();
 
   if (F.afterPlacement())

@@ -14,6 +14,7 @@ target_sources(RefoldObjects PRIVATE
   LiftArm.cpp
   NeedlessBranches.cpp
   Rename.cpp
+  ShortJumps.cpp
   StockFolderGuard.cpp
   Tail.cpp
   TailCalls.cpp

@@ -136,9 +136,6 @@ bool sinkEarly(EarlyFolder &F, Block &S) {
     // earlier passes have shaped.
     if (From->succ_size() != 1 || From->getNumber() >= S.getNumber())
       return false;
-  // Legality: it could clobber a flag register that is live into the block.
-  if (!S.livein_empty())
-    return false;
 
   bool Changed = false;
   SmallVector<MachineInstr *, 8> Pending(make_pointer_range(S.phis()));

@@ -48,6 +48,7 @@ bool mergeTails(Folder &F);
 bool hoistCommonCode(Folder &F);
 bool liftArms(Folder &F);
 void arrangeFallThroughs(Folder &F);
+void shortenJumps(Folder &F);
 
 // These work on committed branches.
 void foldTailCalls(Folder &F);

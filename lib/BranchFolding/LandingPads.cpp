@@ -55,8 +55,7 @@ static std::optional<Pad> readPad(Folder &F, LandingPadInfo &Info) {
 }
 
 static uint64_t hashPad(const Folder &F, const Pad &P) {
-  hash_code Hash =
-      hash_combine_range(P.Info->TypeIds.begin(), P.Info->TypeIds.end());
+  hash_code Hash = hash_value(P.Info->TypeIds.size());
   const Exit &E = F.Graph[P.block()].Out;
   for (const MachineInstr *MI : P.Body)
     if (!MI->isCFIInstruction())

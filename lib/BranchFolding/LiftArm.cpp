@@ -43,7 +43,7 @@ static bool writesOnlyDeadRegisters(const Folder &F,
   return true;
 }
 
-static bool pays(Folder &F, Block &From, Block &Arm, Block &Elsewhere,
+static bool pays(Folder &F, Block &From, Block &Arm, const Block &Elsewhere,
                  unsigned Lifted) {
   Block &To = *F.Graph[Arm].Out.Taken;
   // The jump would only move into the branching block.
@@ -52,8 +52,11 @@ static bool pays(Folder &F, Block &From, Block &Arm, Block &Elsewhere,
   int Saved = int(F.Sizes.ofJump(F.distance(Arm, To))) +
               int(F.Sizes.ofConditionalJump(F.distance(From, Arm))) -
               int(F.Sizes.ofConditionalJump(F.distance(From, To)));
-  float MoreExecuted = float(Lifted) * F.edgeFrequency(From, Elsewhere) -
-                       F.edgeFrequency(From, Arm);
+  // Without a profile the odds are a guess, and the arm may never run.
+  float ArmRuns =
+      F.MF.getFunction().hasProfileData() ? F.edgeFrequency(From, Arm) : 0;
+  float MoreExecuted =
+      float(Lifted) * (F.Graph[From].Frequency - ArmRuns) - ArmRuns;
   return F.worth(From, float(Saved), MoreExecuted) > 0;
 }
 

@@ -2,6 +2,7 @@
 target_sources(RefoldObjects PRIVATE
   Operands.cpp
   RegisterFlags.cpp
+  X86Size.cpp
   InstrSize.cpp
   Motion.cpp
 )

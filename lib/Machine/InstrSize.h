@@ -3,6 +3,8 @@
 #ifndef REFOLD_MACHINE_INSTRSIZE_H
 #define REFOLD_MACHINE_INSTRSIZE_H
 
+#include "Machine/X86Size.h"
+
 namespace llvm {
 class MachineFunction;
 class MachineInstr;
@@ -15,6 +17,8 @@ namespace refold {
 /// Encoded sizes in bytes: the target's own where it has them, else estimates.
 class InstrSize {
 public:
+  static constexpr unsigned ShortJumpReach = 127;
+
   explicit InstrSize(const llvm::MachineFunction &MF);
 
   unsigned of(const llvm::MachineInstr &MI) const;
@@ -28,7 +32,7 @@ public:
 
 private:
   const llvm::TargetInstrInfo &TII;
-  const llvm::TargetRegisterInfo &TRI;
+  mutable X86Size Estimate;
   bool IsX86;
   bool IsThumb;
 };
