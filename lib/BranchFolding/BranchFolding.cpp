@@ -160,6 +160,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   }
   arrangeFallThroughs(F);
   shortenJumps(F);
+  keepPrologueFirst(F);
   F.Graph.commit();
 
   if (F.afterPlacement())

@@ -62,9 +62,10 @@ EarlyFolder::Instrs EarlyFolder::readUntilBarrier(Block &B) const {
   return Head;
 }
 
-void EarlyFolder::clearKills(MachineInstr &MI) const {
+void EarlyFolder::clearKills(MachineInstr &MI) {
   for (const MachineOperand &MO : MI.operands())
-    if (MO.isReg() && MO.getReg().isVirtual())
+    if (MO.isReg() && MO.getReg().isVirtual() &&
+        NeverKilled.insert(MO.getReg()).second)
       MRI.clearKillFlags(MO.getReg());
 }
 

@@ -6,6 +6,7 @@
 #include "BranchFolding/BranchFolding.h"
 #include "BranchFolding/FlowGraph.h"
 #include "Machine/Motion.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 namespace refold {
@@ -23,12 +24,14 @@ struct EarlyFolder {
   /// The first instructions of \p B.
   Instrs readUntilBarrier(Block &B) const;
   /// Forgets where the values that \p MI names die.
-  void clearKills(llvm::MachineInstr &MI) const;
+  void clearKills(llvm::MachineInstr &MI);
 
   llvm::MachineRegisterInfo &MRI;
   const llvm::TargetInstrInfo &TII;
   RuleGate &Gate;
   Motion Moves;
+  /// The registers that clearKills() has dealt with. It visits every use.
+  llvm::DenseSet<llvm::Register> NeverKilled;
 };
 
 bool hoistEarly(EarlyFolder &F, Block &B);

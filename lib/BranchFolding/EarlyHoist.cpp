@@ -79,11 +79,19 @@ static EarlyFolder::Instrs findCopies(const EarlyFolder &F,
 
 static void hoist(EarlyFolder &F, ArrayRef<MachineInstr *> Copies,
                   MachineInstr &Before) {
-  MachineInstr &Kept = *Copies.front();
-  for (MachineInstr *Copy : Copies.drop_front()) {
+  // A value that climbs a ladder of branches gathers uses, so it keeps its
+  // name.
+  auto *Climber = find_if(Copies, [&](const MachineInstr *MI) {
+    return F.NeverKilled.contains(MI->getOperand(0).getReg());
+  });
+  MachineInstr &Kept = Climber == Copies.end() ? *Copies.front() : **Climber;
+  for (MachineInstr *Copy : Copies) {
+    if (Copy == &Kept)
+      continue;
     absorbTwin(Kept, *Copy);
     Register Old = Copy->getOperand(0).getReg();
     Copy->eraseFromParent();
+    F.MRI.clearKillFlags(Old);
     F.MRI.replaceRegWith(Old, Kept.getOperand(0).getReg());
   }
   F.clearKills(Kept);

@@ -49,6 +49,7 @@ bool hoistCommonCode(Folder &F);
 bool liftArms(Folder &F);
 void arrangeFallThroughs(Folder &F);
 void shortenJumps(Folder &F);
+void keepPrologueFirst(Folder &F);
 
 // These work on committed branches.
 void foldTailCalls(Folder &F);

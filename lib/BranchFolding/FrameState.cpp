@@ -6,6 +6,7 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCDwarf.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -38,9 +39,18 @@ static std::optional<int64_t> bytesPushed(const MachineInstr &MI) {
   return std::nullopt;
 }
 
+/// Other functions have all of their directives only under -g.
+static bool alwaysHasDirectives(const MachineFunction &MF) {
+  return MF.getFunction().needsUnwindTableEntry() &&
+         MF.getTarget().getMCAsmInfo()->getExceptionHandlingType() ==
+             ExceptionHandling::DwarfCFI;
+}
+
 static void step(FrameState &State, const MachineInstr &MI,
                  const Motion &Moves) {
   if (MI.isCFIInstruction()) {
+    if (!alwaysHasDirectives(*MI.getMF()))
+      return;
     const MCCFIInstruction &CFI = directiveOf(MI);
     if (CFI.getOperation() == MCCFIInstruction::OpAdjustCfaOffset)
       State.CFAOffset += CFI.getOffset();

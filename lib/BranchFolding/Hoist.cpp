@@ -30,6 +30,23 @@ struct HoistPlan {
   bool ByDependence;
 };
 
+/// The annotations that pile up at the top of a successor as the instructions
+/// between them leave. Each is looked at once.
+class Pile {
+public:
+  explicit Pile(Block &Arm) : Arm(&Arm) {}
+
+  /// Where the pile ends, after taking in what it now touches.
+  Block::iterator grow();
+  /// Drops the variable locations that \p Hoisted now overwrites too early.
+  void noteRiseAbove(const Folder &F, const MachineInstr &Hoisted);
+
+private:
+  Block *Arm;
+  MachineInstr *Last = nullptr;
+  SmallDenseMap<Register, SmallVector<MachineInstr *, 2>, 2> Locations;
+};
+
 class Hoister {
 public:
   Hoister(Folder &F, Block &B) : F(F), B(B) {}
@@ -37,7 +54,7 @@ public:
 
 private:
   bool mayHoistInto() const;
-  void readHead(Block &Arm, Instrs &Head) const;
+  void readHead(Block &Arm, Block::iterator From, Instrs &Head) const;
 
   bool mayRise(ArrayRef<unsigned> Positions,
                ArrayRef<MachineInstr *> Passed) const;
@@ -47,11 +64,28 @@ private:
   Folder &F;
   Block &B;
   bool Bold = F.Gate.enabled(Rule::HoistByDependence);
+  SmallVector<Pile, 2> Piles;
   SmallVector<Instrs, 2> Heads;
   std::optional<BlockEnding> Ending;
 };
 
 } // namespace
+
+Block::iterator Pile::grow() {
+  Block::iterator At = Last ? std::next(Block::iterator(Last)) : Arm->begin();
+  for (; At != Arm->end() && isAnnotation(*At); Last = &*At++)
+    for (const MachineOperand &MO : locationOperands(*At))
+      if (MO.isReg() && MO.getReg())
+        Locations[MO.getReg()].push_back(&*At);
+  return At;
+}
+
+void Pile::noteRiseAbove(const Folder &F, const MachineInstr &Hoisted) {
+  for (auto &[Reg, Users] : Locations)
+    if (Hoisted.modifiesRegister(Reg, &F.TRI))
+      while (!Users.empty())
+        forgetLocation(*Users.pop_back_val());
+}
 
 bool Hoister::mayHoistInto() const {
   const Node &N = F.Graph[B];
@@ -75,9 +109,9 @@ bool Hoister::mayHoistInto() const {
   return true;
 }
 
-void Hoister::readHead(Block &Arm, Instrs &Head) const {
+void Hoister::readHead(Block &Arm, Block::iterator From, Instrs &Head) const {
   Head.clear();
-  for (MachineInstr &MI : Arm) {
+  for (MachineInstr &MI : make_range(From, Arm.end())) {
     if (isAnnotation(MI) || MI.isCFIInstruction())
       continue;
     // Legality: nothing crosses it.
@@ -150,8 +184,10 @@ void Hoister::apply(const HoistPlan &Plan) {
     absorbTwin(Kept, *Copy);
 
   F.Moves.noteRiseAbove(Kept, At, B.end());
-  for (MachineInstr *Copy : Plan.Copies)
-    F.Moves.noteRiseAbove(Kept, Copy->getParent()->begin(), Copy);
+  for (auto [Top, Copy] : zip(Piles, Plan.Copies)) {
+    F.Moves.noteRiseAbove(Kept, Top.grow(), Copy);
+    Top.noteRiseAbove(F, Kept);
+  }
 
   B.splice(At, Kept.getParent(), Kept);
   for (MachineInstr *Copy : drop_begin(Plan.Copies))
@@ -161,13 +197,15 @@ void Hoister::apply(const HoistPlan &Plan) {
 bool Hoister::run() {
   if (!mayHoistInto())
     return false;
+  for (Block *Arm : B.successors())
+    Piles.emplace_back(*Arm);
   Heads.resize(B.succ_size());
   bool Changed = false;
   for (;;) {
     bool AllHaveHeads =
-        all_of(zip(B.successors(), Heads), [&](auto ArmAndHead) {
-          auto &[Arm, Head] = ArmAndHead;
-          readHead(*Arm, Head);
+        all_of(zip(B.successors(), Piles, Heads), [&](auto Each) {
+          auto &[Arm, Top, Head] = Each;
+          readHead(*Arm, Top.grow(), Head);
           return !Head.empty();
         });
     if (!AllHaveHeads)

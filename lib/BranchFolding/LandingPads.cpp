@@ -88,6 +88,7 @@ static void share(Folder &F, Pad &Kept, Pad &Dropped) {
     if (!Mine->isCFIInstruction())
       absorbTwin(*Mine, *Theirs);
   Block &To = Kept.block(), &From = Dropped.block();
+  absorbLocations(To, From);
   // A list may hold more than is read, and not every call site has the excess.
   for (auto LiveIn = To.livein_begin();
        F.Graph.tracksLiveness() && LiveIn != To.livein_end();)

@@ -76,8 +76,12 @@ void dropBranchAndCompare(Folder &F, Block &B, Block &To) {
   F.Graph.dropCondition(B, To);
   if (F.Graph.tracksLiveness() && F.Gate.enabled(Rule::DeadCompare))
     deleteDeadCompare(F, B);
-  // The unwinder and the caller, not the code, decide an anchor's live-ins.
-  if (!FlowGraph::isAnchored(B))
+  // The unwinder and the caller, not the code, decide an anchor's live-ins. A
+  // long block may come here often, and can do with a list that says too much.
+  constexpr unsigned LongBlock = 64;
+  if (!FlowGraph::isAnchored(B) &&
+      hasNItemsOrLess(B.begin(), B.end(), LongBlock,
+                      std::not_fn(dependsOnDebugInfo)))
     F.Graph.updateLiveIns(B);
 }
 

@@ -98,7 +98,8 @@ static bool mayRename(const Folder &F, const Renaming &R,
                       const MachineOperand &MO) {
   const MachineInstr &MI = *MO.getParent();
   MCRegister To = R.map(MO.getReg());
-  if (!To)
+  // Legality: there is no such part, as there is no `sil` in 32-bit code.
+  if (!To || F.MF.getRegInfo().isReserved(To))
     return false;
   // The allocator adds these to say that a write to a part defines the whole.
   const MCInstrDesc &Desc = MI.getDesc();
@@ -183,9 +184,7 @@ bool renameToMatch(Folder &F, MachineInstr &MI, const MachineInstr &Model) {
        make_range(Range->back()->getParent()->getIterator(),
                   MI.getParent()->instr_end())) {
     InRange &= &Later != &MI;
-    if (!Later.isDebugValue())
-      continue;
-    for (MachineOperand &MO : Later.debug_operands()) {
+    for (MachineOperand &MO : locationOperands(Later)) {
       if (InRange && R->touchesOld(MO) && R->map(MO.getReg()))
         MO.setReg(R->map(MO.getReg()));
       else if (R->touchesOld(MO) || R->touchesNew(MO))

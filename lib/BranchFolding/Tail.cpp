@@ -17,7 +17,7 @@ static MachineInstr *realInstrBefore(Block &B, Block::iterator At) {
 }
 
 Tail::Tail(Block &B, Block::iterator BodyEnd)
-    : Owner(&B), BodyEnd(BodyEnd), Cursor(realInstrBefore(B, BodyEnd)) {}
+    : Owner(&B), Cuts{{0, BodyEnd}}, Cursor(realInstrBefore(B, BodyEnd)) {}
 
 MachineInstr *Tail::above(MachineInstr *MI) const {
   return realInstrBefore(*Owner, MI);
@@ -53,36 +53,43 @@ bool Tail::canSink(const Motion &Moves, MachineInstr &MI) const {
 }
 
 void Tail::take(MachineInstr &MI) {
+  bool InPlace = &MI == Cursor && isContiguous(Taken.size());
+  InOrder += InPlace && InOrder == Taken.size();
   if (auto *Found = find(Skipped, &MI); Found != Skipped.end()) {
     Skipped.erase(Found);
   } else {
-    InOrder += &MI == Cursor && InOrder == Taken.size();
     for (; Cursor != &MI; Cursor = above(Cursor))
       Skipped.push_back(Cursor);
     Cursor = above(Cursor);
+    Highest = &MI;
   }
   Taken.push_back(&MI);
-}
 
-Block::iterator Tail::boundary(unsigned Length) const {
-  Length = std::min(Length, InOrder);
-  return Length ? Block::iterator(Taken[Length - 1]) : BodyEnd;
+  Cut Last = Cuts.back();
+  if (!InPlace && Skipped.empty() && !Tangled)
+    Tangled = std::count_if(Block::iterator(Highest), Last.At,
+                            std::mem_fn(&MachineInstr::isCFIInstruction)) !=
+              int(refold::directivesAhead(*Owner, Last.At).size());
+  Cuts.push_back(Skipped.empty() && !Tangled
+                     ? Cut{unsigned(Taken.size()), Highest}
+                     : Last);
 }
 
 SmallVector<MachineInstr *, 4> Tail::directivesAhead() const {
-  if (!isInOrder(Taken.size()))
+  if (!isContiguous(Taken.size()))
     return {};
   return refold::directivesAhead(*Owner, boundary(Taken.size()));
 }
 
 Block::iterator Tail::gather(const Motion &Moves, unsigned Length) {
   Block::iterator Start = boundary(Length);
-  auto Directives = isInOrder(Length) ? leadingDirectives(*Owner, Start)
-                                      : refold::directivesAhead(*Owner, Start);
+  auto Directives = isContiguous(Length)
+                        ? leadingDirectives(*Owner, Start)
+                        : refold::directivesAhead(*Owner, Start);
   if (!Directives.empty())
     Start = Directives.back();
 
-  for (MachineInstr *MI : taken(Length).drop_front(std::min(Length, InOrder))) {
+  for (MachineInstr *MI : taken(Length).drop_front(settled(Length))) {
     Moves.noteSinkBelow(*MI, std::next(Block::iterator(MI)), Start);
     Owner->splice(Start, Owner, MI);
     Start = MI;
@@ -91,10 +98,14 @@ Block::iterator Tail::gather(const Motion &Moves, unsigned Length) {
 }
 
 void Tail::moveTo(Block &B, unsigned Length, Block::iterator NewBodyEnd) {
+  for (unsigned Gathered = settled(Length); Gathered != Length; ++Gathered)
+    Cuts[Gathered + 1] = {Gathered + 1, Taken[Gathered]};
+  for (Cut &C : Cuts)
+    if (!C.Settled)
+      C.At = NewBodyEnd;
   Owner = &B;
-  BodyEnd = NewBodyEnd;
   Taken.truncate(Length);
-  InOrder = Length;
+  Cuts.truncate(Length + 1);
   Skipped.clear();
   Cursor = nullptr;
 }

@@ -22,6 +22,8 @@ public:
     return Length == Taken.size() && !next();
   }
   bool isInOrder(unsigned Length) const { return Length <= InOrder; }
+  /// Whether the instructions already end the block, in whatever order.
+  bool isContiguous(unsigned Length) const { return settled(Length) == Length; }
 
   /// The last instruction not yet taken, if the tail may go on with it.
   llvm::MachineInstr *next() const;
@@ -35,7 +37,7 @@ public:
   /// The unwind directives that the next instruction taken would enclose.
   llvm::SmallVector<llvm::MachineInstr *, 4> directivesAhead() const;
   /// The instruction that a tail of \p Length has directly after the head.
-  Block::iterator boundary(unsigned Length) const;
+  Block::iterator boundary(unsigned Length) const { return Cuts[Length].At; }
 
   /// Moves \p Length instructions together, and returns where they begin.
   Block::iterator gather(const Motion &Moves, unsigned Length);
@@ -47,16 +49,28 @@ public:
 
 private:
   llvm::MachineInstr *above(llvm::MachineInstr *MI) const;
+  unsigned settled(unsigned Length) const { return Cuts[Length].Settled; }
+
+  /// The longest contiguous part of a tail, and where that begins.
+  struct Cut {
+    unsigned Settled;
+    Block::iterator At;
+  };
 
   Block *Owner;
-  Block::iterator BodyEnd;
   llvm::SmallVector<llvm::MachineInstr *, 8> Taken;
+  /// One for each length, from zero.
+  llvm::SmallVector<Cut, 8> Cuts;
   /// Passed over, last first. They stay in the head unless taken later.
   llvm::SmallVector<llvm::MachineInstr *, 4> Skipped;
   /// The last instruction that is neither taken nor skipped.
   llvm::MachineInstr *Cursor;
-  /// How many of Taken already end the block.
+  /// The highest of those taken.
+  llvm::MachineInstr *Highest = nullptr;
+  /// How many of Taken end the block in that order.
   unsigned InOrder = 0;
+  /// A directive that no other tail was compared with lies among those taken.
+  bool Tangled = false;
 };
 
 /// One copy of a common tail stays, and the other blocks jump to it.

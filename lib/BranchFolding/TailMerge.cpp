@@ -74,8 +74,8 @@ bool TailMerger::mayContinue(const Tail &A, const MachineInstr &NextOfA,
   if (!areTwins(NextOfA, NextOfB))
     return false;
   // Legality: gathering would part it from its unwind directives.
-  if (!(A.isInOrder(Length) && B.isInOrder(Length)) &&
-      F.Moves.isBarrier(NextOfA) && !NextOfA.isCall())
+  if (!(A.isContiguous(Length) && B.isContiguous(Length)) &&
+      F.Moves.isBarrier(NextOfA))
     return false;
   // Legality (true): one path's unwind directives would be lost.
   return sameDirectives(A.directivesAhead(), B.directivesAhead());
@@ -104,7 +104,7 @@ void TailMerger::renameToAgree(ArrayRef<Tail *> Members,
   SmallVector<std::pair<Tail *, bool>, MaxModels> Models;
   for (Tail *T : Members) {
     // Legality: instructions were let past others under their present names.
-    if (!T->next() || !T->isInOrder(Length))
+    if (!T->next() || !T->isContiguous(Length))
       continue;
     MachineInstr &MI = *T->next();
     auto *Match = find_if(
@@ -221,17 +221,19 @@ bool TailMerger::mayCut(const Tail &T, unsigned Length) const {
   if (F.MF.getTarget().Options.EnableCFIFixup &&
       any_of(T.taken(Length), isEpilogue))
     return false;
+  // On 32-bit Windows, hasWinCFI() depends on -g.
+  const Triple &Target = F.MF.getTarget().getTargetTriple();
   // Legality: Windows fixes an epilogue's form, and an x86 epilogue that ends
   // in a return never says that the saved registers are back.
-  if (F.MF.hasWinCFI() || (F.MF.getTarget().getTargetTriple().isX86() &&
-                           !F.MF.getFrameInfo().getCalleeSavedInfo().empty()))
+  if (Target.isOSWindows() || F.MF.hasWinCFI() ||
+      (Target.isX86() && !F.MF.getFrameInfo().getCalleeSavedInfo().empty()))
     return false;
   return true;
 }
 
 static SmallVector<MachineInstr *, 4> directivesLeading(const Tail &T,
                                                         unsigned Length) {
-  if (!T.isInOrder(Length))
+  if (!T.isContiguous(Length))
     return {};
   return leadingDirectives(T.block(), T.boundary(Length));
 }

@@ -91,6 +91,10 @@ void applyMerge(Folder &F, const MergePlan &Plan) {
   for (const Tail *T : Plan.Dropped)
     for (auto [Mine, Theirs] : Pairs(T))
       absorbTwin(*Mine, *Theirs);
+  if (F.MF.getFunction().getSubprogram())
+    for (auto [T, Start] : drop_begin(zip(All, Starts)))
+      absorbLocations({Starts.front(), Kept.block().end()},
+                      {Start, T->block().end()});
   mixProbabilities(F, All);
 
   Block &Head = Kept.block();

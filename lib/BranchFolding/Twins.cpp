@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BranchFolding/Twins.h"
+#include "Machine/Motion.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -100,8 +102,7 @@ bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
                X.isUndef() != Y.isUndef();
       }))
     return false;
-  return A.getPCSections() == B.getPCSections() &&
-         A.getHeapAllocMarker() == B.getHeapAllocMarker();
+  return A.getPCSections() == B.getPCSections();
 }
 
 bool areTwins(const MachineInstr &A, const MachineInstr &B) {
@@ -188,12 +189,36 @@ void absorbTwin(MachineInstr &KeptBundle, const MachineInstr &DroppedBundle) {
       if (Mine.isReg())
         absorbOperandFlags(Mine, Theirs);
     absorbMemoryOperands(Kept, Dropped);
+    if (Kept.getHeapAllocMarker() != Dropped.getHeapAllocMarker())
+      Kept.setHeapAllocMarker(*Kept.getMF(), nullptr);
     if (!Kept.isPseudoProbe())
       Kept.setDebugLoc(DILocation::getMergedLocation(Kept.getDebugLoc(),
                                                      Dropped.getDebugLoc()));
     if (Dropped.peekDebugInstrNum())
       Kept.getMF()->substituteDebugValuesForInst(Dropped, Kept);
   }
+}
+
+/// A number names its instruction on whichever path ran it, and on the others
+/// the variable comes out as unavailable, so numbers need not agree.
+static uint64_t locationDigest(const MachineInstr &MI) {
+  hash_code Digest =
+      hash_combine(MI.getDebugVariable(), MI.getDebugLoc().getInlinedAt(),
+                   MI.getDebugExpression(), MI.isIndirectDebugValue());
+  for (const MachineOperand &MO : MI.debug_operands())
+    if (!MO.isDbgInstrRef())
+      Digest = hash_combine(Digest, operandBits(MO));
+  return uint64_t(Digest) >> 1;
+}
+
+void absorbLocations(InstrRange Kept, InstrRange Dropped) {
+  SmallDenseSet<uint64_t, 16> Given;
+  for (const MachineInstr &MI : Dropped)
+    if (MI.isDebugValueLike())
+      Given.insert(locationDigest(MI));
+  for (MachineInstr &MI : Kept)
+    if (MI.isDebugValueLike() && !Given.contains(locationDigest(MI)))
+      forgetLocation(MI);
 }
 
 } // namespace refold

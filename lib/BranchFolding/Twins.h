@@ -25,6 +25,10 @@ bool differInUndef(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
 /// operand flags, memory operands and source location.
 void absorbTwin(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
 
+/// Forgets the variable locations in \p Kept that \p Dropped does not give too.
+using InstrRange = llvm::iterator_range<llvm::MachineBasicBlock::iterator>;
+void absorbLocations(InstrRange Kept, InstrRange Dropped);
+
 } // namespace refold
 
 #endif

@@ -12,6 +12,26 @@ using namespace llvm;
 
 namespace refold {
 
+MutableArrayRef<MachineOperand> locationOperands(MachineInstr &MI) {
+  if (MI.isDebugPHI())
+    return MI.getOperand(0);
+  if (!MI.isDebugValueLike())
+    return {};
+  return {MI.debug_operands().begin(), MI.debug_operands().end()};
+}
+
+void forgetLocation(MachineInstr &Debug) {
+  // LLVM's own method leaves constants and instruction numbers in place.
+  for (MachineOperand &MO : locationOperands(Debug)) {
+    MO.ChangeToRegister(Register(), /*isDef=*/false, /*isImp=*/false,
+                        /*isKill=*/false, /*isDead=*/false, /*isUndef=*/false,
+                        /*isDebug=*/true);
+  }
+  if (Debug.isDebugRef())
+    Debug.setDesc(Debug.getMF()->getSubtarget().getInstrInfo()->get(
+        TargetOpcode::DBG_VALUE_LIST));
+}
+
 Motion::Motion(const MachineFunction &MF)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), MRI(MF.getRegInfo()) {
@@ -145,12 +165,11 @@ void Motion::noteSinkBelow(MachineInstr &MI, Position From, Position To) const {
 
 void Motion::forgetLocationWrittenBy(MachineInstr &Debug,
                                      const MachineInstr &MI) const {
-  if (Debug.isDebugValue() &&
-      any_of(Debug.debug_operands(), [&](const MachineOperand &MO) {
+  if (any_of(locationOperands(Debug), [&](const MachineOperand &MO) {
         return MO.isReg() && MO.getReg() &&
                MI.modifiesRegister(MO.getReg(), &TRI);
       }))
-    Debug.setDebugValueUndef();
+    forgetLocation(Debug);
 }
 
 } // namespace refold

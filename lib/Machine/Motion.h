@@ -17,6 +17,12 @@ class MachineRegisterInfo;
 
 namespace refold {
 
+/// The operands by which \p MI tells a debugger where a value is.
+llvm::MutableArrayRef<llvm::MachineOperand>
+locationOperands(llvm::MachineInstr &MI);
+/// Makes such an instruction say "unavailable".
+void forgetLocation(llvm::MachineInstr &Debug);
+
 /// Answers "may this instruction cross those?" once the frame is laid out.
 /// Crossed instructions are listed in program order, without debug
 /// instructions and unwind directives, which never change an answer.
