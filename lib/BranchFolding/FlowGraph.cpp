@@ -75,10 +75,6 @@ void FlowGraph::analyse(Block &B) {
     }
     Last = N.FallsInto = Next;
   }
-  // The copies outlive the flags' truth.
-  for (MachineOperand &MO : E.When)
-    if (MO.isReg() && MO.isUse())
-      MO.setIsKill(false);
   N.Irregular = !OnlyBranches || any_of(B.successors(), [&](Block *To) {
     return !E.leadsTo(To) || To->isInlineAsmBrIndirectTarget();
   });
@@ -243,6 +239,16 @@ void FlowGraph::updateLiveIns(Block &B) const {
   B.sortUniqueLiveIns();
 }
 
+static bool isLiveOut(const Block &B, Register Reg) {
+  const TargetRegisterInfo &TRI =
+      *B.getParent()->getSubtarget().getRegisterInfo();
+  return any_of(B.successors(), [&](const Block *To) {
+    return any_of(To->liveins(), [&](const auto &LiveIn) {
+      return TRI.regsOverlap(LiveIn.PhysReg, Reg);
+    });
+  });
+}
+
 void FlowGraph::writeBranches(Block &B) {
   Node &N = (*this)[B];
   Exit &E = N.Out;
@@ -255,6 +261,11 @@ void FlowGraph::writeBranches(Block &B) {
   if (E.How == Exit::Branch && (E.Taken == Next || LoopsByJump))
     if (std::optional<Condition> Reversed = reversed(E))
       E = {Exit::Branch, E.Other, E.Taken, std::move(*Reversed)};
+  // Thumb forms `cbz` only where the branch kills the flags, so a kill stays
+  // unless a rule has made it untrue.
+  for (MachineOperand &MO : E.When)
+    if (MO.isReg() && MO.isKill())
+      MO.setIsKill(TracksLiveness && !isLiveOut(B, MO.getReg()));
   eraseBranches(B);
   if (E.How == Exit::Branch || E.Taken != Next)
     TII.insertBranch(B, E.Taken, E.Other == Next ? nullptr : E.Other, E.When,
