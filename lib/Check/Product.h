@@ -89,8 +89,7 @@ public:
   const Locations &Places;
   std::vector<Node> Nodes;
   std::vector<Edge> Edges;
-  bool DropsBranches = false;
-  /// Then nothing shows which iterations belong together.
+  /// If so, nothing shows which iterations belong together.
   bool DropsLastBranchOfLoop = false;
 
 private:
@@ -110,6 +109,7 @@ private:
   Finding checkNoLoopIsGone() const;
 
   const SecondGuesses &Guesses;
+  bool DropsBranches = false;
   llvm::DenseMap<uint64_t, NodeId> Known;
 };
 

@@ -5,6 +5,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -20,7 +21,9 @@ constexpr uint32_t IntegerFlags =
 
 Promises::Promises(const Image &Old, const Image &New,
                    const MachineFunction &MF, Stage At)
-    : At(At), OldUnwind(Old, MF), NewUnwind(New, MF),
+    : At(At), PrologueMustLead(At == Stage::BlockPlacement &&
+                               !MF.getTarget().getTargetTriple().isX86()),
+      MRI(MF.getRegInfo()), OldUnwind(Old, MF), NewUnwind(New, MF),
       StackPointer(MF.getSubtarget()
                        .getTargetLowering()
                        ->getStackPointerRegisterToSaveRestore()) {}
@@ -81,6 +84,15 @@ bool Promises::movesStackPointer(const Instr &I) const {
   });
 }
 
+/// It may be one that this processor lacks, as 32-bit x86 lacks SIL.
+bool Promises::gainsReservedRegister(const Instr &Old, const Instr &New) const {
+  return any_of(zip(Old.Operands, New.Operands), [&](const auto &Pair) {
+    const auto &[Was, Is] = Pair;
+    return Is.isReg() && Is.getReg() != Was.getReg() &&
+           Is.getReg().isPhysical() && MRI.isReserved(Is.getReg());
+  });
+}
+
 StringRef Promises::compareUnwinding(const Instr &Old, const Instr &New) const {
   auto Differ = [](std::optional<uint64_t> Was, std::optional<uint64_t> Is) {
     return Was && Is && Was != Is;
@@ -100,6 +112,9 @@ StringRef Promises::compareUnwinding(const Instr &Old, const Instr &New) const {
   if (!Old.Desc->isReturn() && ((Was.FrameAddress && !Is.FrameAddress) ||
                                 (Was.SavedRegisters && !Is.SavedRegisters)))
     return "paths with different unwind states reach one call";
+  if (PrologueMustLead && !Old.Desc->isReturn() &&
+      NewUnwind.precedesItsPrologue(New))
+    return "a call is laid out ahead of the prologue that it needs";
   return {};
 }
 
@@ -117,6 +132,9 @@ StringRef Promises::compare(const Op &OldStep, const Op &NewStep) {
   if ((Old.Flags & MachineInstr::NoMerge) && Old.Desc->isCall() &&
       Unmergeable.try_emplace(&New, &Old).first->second != &Old)
     return "calls marked nomerge were merged";
+  if (Allocated && OldStep.Kind == OpKind::Compute && !OldStep.Decides &&
+      gainsReservedRegister(Old, New))
+    return "a value moved into a reserved register";
 
   StringRef Problem = compareAccesses(Old, New);
   if (Problem.empty() && At == Stage::TwoAddress &&

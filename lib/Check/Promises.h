@@ -28,8 +28,13 @@ public:
 private:
   llvm::StringRef compareUnwinding(const Instr &Old, const Instr &New) const;
   bool movesStackPointer(const Instr &I) const;
+  bool gainsReservedRegister(const Instr &Old, const Instr &New) const;
 
   Stage At;
+  /// The unwind table follows the layout, and only x86 repairs what precedes
+  /// the prologue.
+  bool PrologueMustLead;
+  const llvm::MachineRegisterInfo &MRI;
   UnwindStates OldUnwind, NewUnwind;
   llvm::Register StackPointer;
   /// The first old instruction that each new one stood for, if either forbids

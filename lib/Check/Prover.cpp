@@ -11,13 +11,30 @@ constexpr StringLiteral LostValue =
     "a real value is read as undefined (an undef, kill or dead flag, or a "
     "live-in list, is wrong)";
 
-static bool guardsAFence(const Program &Code) {
-  auto HasFence = [&](const Target &Arm) {
-    return any_of(Code.ops(Code.Segments[Arm.To]),
-                  [](const Op &Step) { return Step.Does == Effect::Fence; });
-  };
-  return any_of(Code.Segments, [&](const Segment &S) {
-    return S.Ends == Ending::Branch && any_of(S.Targets, HasFence);
+static bool isFence(const Op &Step) { return Step.Does == Effect::Fence; }
+
+static int countFences(const Executor &Side, const Run &R) {
+  int Count = 0;
+  Side.forEachSegment(R, [&](SegmentId Id) {
+    Count += int(count_if(Side.Code.ops(Side.Code.Segments[Id]), isFence));
+  });
+  return Count;
+}
+
+/// Whether the new code gets ahead of the old in fences. If it never does, a
+/// fence that seems extra before a load is one that the load has sunk below.
+static bool spreadsAFence(const Product &Paths) {
+  if (none_of(Paths.Edges, [&](const Edge &E) {
+        return countFences(Paths.Old, E.Old) != 0;
+      }))
+    return false;
+  std::vector<std::optional<int>> Ahead(Paths.Nodes.size());
+  Ahead[Product::Root] = 0;
+  return any_of(Paths.Edges, [&](const Edge &E) {
+    int Count = Ahead[E.From].value_or(0) + countFences(Paths.New, E.New) -
+                countFences(Paths.Old, E.Old);
+    return std::exchange(Ahead[E.To], Count).value_or(Count) != Count ||
+           (Count > 0 && Paths.Nodes[E.To].Leaves == Move::Both);
   });
 }
 
@@ -25,8 +42,7 @@ Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
                EventGuesses &Guesses, bool Shortcut)
     : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
       Promised(Promised), Accesses(Accesses), Guesses(Guesses),
-      Shortcut(Shortcut),
-      FencesMaySpread(Paths.DropsBranches || guardsAFence(Paths.Old.Code)),
+      Shortcut(Shortcut), FencesMaySpread(spreadsAFence(Paths)),
       SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()) {}
 
 void Prover::fail(const Claim &C, StringRef Reason) {

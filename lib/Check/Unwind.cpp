@@ -133,6 +133,7 @@ UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
     : Code(Code), MF(MF) {
   if (MF.getFrameInstructions().empty())
     return;
+  FirstDirective = find_if(Code.Instrs, isDirective) - Code.Instrs.begin();
   std::vector<std::optional<Rules>> AtEntry = statesAtEntries();
   Changes.reserve(2 * Code.Blocks.size());
   for (auto [B, Current] : zip(Code.Blocks, AtEntry)) {
@@ -154,6 +155,14 @@ UnwindState UnwindStates::at(unsigned Index) const {
 
 UnwindState UnwindStates::before(const Instr &I) const {
   return at(Code.indexOf(I));
+}
+
+bool UnwindStates::precedesItsPrologue(const Instr &I) const {
+  if (Code.indexOf(I) >= FirstDirective)
+    return false;
+  UnwindState Here = before(I), AtEntry = Changes.front().second;
+  return Here.FrameAddress != AtEntry.FrameAddress ||
+         Here.SavedRegisters != AtEntry.SavedRegisters;
 }
 
 UnwindState UnwindStates::after(const Instr &I) const {

@@ -21,6 +21,8 @@ public:
   UnwindState before(const Instr &I) const;
   /// Once the directives that directly follow \p I have applied.
   UnwindState after(const Instr &I) const;
+  /// Whether \p I runs after the prologue, yet is laid out before it.
+  bool precedesItsPrologue(const Instr &I) const;
 
 private:
   struct Rules {
@@ -42,6 +44,7 @@ private:
 
   const Image &Code;
   const llvm::MachineFunction &MF;
+  unsigned FirstDirective = 0;
   /// Indices into Code.Instrs, in order, and the state from each on: the start
   /// of every block, and every directive.
   llvm::SmallVector<std::pair<unsigned, UnwindState>, 0> Changes;

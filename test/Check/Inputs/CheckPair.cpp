@@ -21,6 +21,7 @@ namespace {
 
 cl::opt<Stage> At("stage", cl::init(Stage::BranchFolding),
                   cl::values(clEnumValN(Stage::EarlyFolding, "ssa", ""),
+                             clEnumValN(Stage::BlockPlacement, "placement", ""),
                              clEnumValN(Stage::TwoAddress, "two-address", "")));
 
 struct CheckPair : MachineFunctionPass {
