@@ -18,6 +18,7 @@
 #include "Check/Scratch.h"
 #include "Check/Speculation.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -71,7 +72,7 @@ Finding Comparison::prove(Product &Paths) {
   if (Finding Problem = Paths.build())
     return Problem;
   Finding Problem = proveValues(Paths);
-  return Problem ? Problem : checkLoadsAreNotSpeculated(Paths);
+  return Problem ? Problem : checkNothingIsSpeculated(Paths);
 }
 
 /// Reports what is wrong with the first guess, unless another guess works.
@@ -102,6 +103,13 @@ Finding Comparison::run() {
 /// Two-address lowering leaves branches alone, so they need no understanding.
 static bool changesBranches(Stage At) { return At != Stage::TwoAddress; }
 
+/// M68k's analyzeBranch reverses branches, yet it has no
+/// reverseBranchCondition.
+static bool hidesReversals(const MachineFunction &MF, Stage At) {
+  return (At == Stage::BranchFolding || At == Stage::BlockPlacement) &&
+         MF.getTarget().getTargetTriple().getArch() == Triple::m68k;
+}
+
 Snapshot::Snapshot(MachineFunction &MF, Stage At, StringRef PassName)
     : At(At), PassName(PassName),
       Before(std::make_unique<Image>(MF, changesBranches(At))) {}
@@ -123,6 +131,8 @@ void Snapshot::verify(MachineFunction &MF) {
     Problem = Comparison(Old, After, MF, At, Workshop).run();
   if (!Problem)
     return tally(Verdict::Proved);
+  if (hidesReversals(MF, At))
+    Problem = undecided("the target does not say which tests are opposites");
   if (Problem->Undecided) {
     tally(Verdict::Undecided);
     return warnUndecided(MF, PassName, *Problem);

@@ -79,10 +79,16 @@ std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
   if (!IsNew || I.Accesses.empty())
     return Known->second;
   Address Result;
+  bool SizeScales = false;
+  auto Cover = [&](LocationSize Size) {
+    SizeScales |= Size.isScalable();
+    Result.Size =
+        std::max<int64_t>(Result.Size, Size.getValue().getKnownMinValue());
+  };
   for (const MachineMemOperand *Access : I.Accesses) {
-    if (!sizeOf(*Access))
+    if (!Access->getSize().hasValue())
       return std::nullopt;
-    Result.Size = std::max(Result.Size, *sizeOf(*Access));
+    Cover(Access->getSize());
   }
 
   if (!Bench)
@@ -93,16 +99,16 @@ std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
   const MachineInstr &MI = Workshop.append(*Bench, Single);
   const TargetSubtargetInfo &Target = MF.getSubtarget();
   SmallVector<const MachineOperand *, 2> Bases;
-  bool Scalable = false;
   LocationSize Width = LocationSize::precise(0);
   if (!Target.getInstrInfo()->getMemOperandsWithOffsetWidth(
-          MI, Bases, Result.Offset, Scalable, Width,
+          MI, Bases, Result.Offset, Result.Scalable, Width,
           Target.getRegisterInfo()) ||
-      Scalable || Bases.size() != 1)
+      Bases.size() != 1)
     return std::nullopt;
-  if (Width.hasValue() && !Width.isScalable())
-    Result.Size =
-        std::max<int64_t>(Result.Size, Width.getValue().getFixedValue());
+  if (Width.hasValue())
+    Cover(Width);
+  if (SizeScales && !Result.Scalable)
+    return std::nullopt;
   if (Bases[0]->isFI())
     Result.Slot = Bases[0]->getIndex();
   else if (Bases[0]->isReg() && Bases[0]->getReg())
@@ -132,7 +138,8 @@ bool Disjointness::apart(const Terms &Values, Value A, Value B) {
   if (apart(First, Second))
     return true;
   std::optional<Address> OfA = addressOf(First), OfB = addressOf(Second);
-  if (!OfA || !OfB || OfA->Input.has_value() != OfB->Input.has_value())
+  if (!OfA || !OfB || OfA->Scalable != OfB->Scalable ||
+      OfA->Input.has_value() != OfB->Input.has_value())
     return false;
   bool SameBase = OfA->Input ? sameValue(Values, Values.child(A, *OfA->Input),
                                          Values.child(B, *OfB->Input))

@@ -26,6 +26,8 @@ private:
     std::optional<unsigned> Input;
     int Slot = 0;
     int64_t Offset = 0, Size = 0;
+    /// Both are in multiples of the vector length's factor.
+    bool Scalable = false;
   };
 
   bool apart(const llvm::MachineMemOperand &A,

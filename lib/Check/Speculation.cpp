@@ -3,6 +3,7 @@
 #include "Check/Speculation.h"
 #include <deque>
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -14,39 +15,54 @@ struct Excess {
   const Instr *Example = nullptr;
 };
 
-/// By how many loads of each shape the new code is ahead. Has no zero counts.
+/// By how many risks of each shape the new code is ahead. Has no zero counts.
 using Balance = std::map<Shape, Excess>;
 
+/// The steps that could fault or trap.
+class Risks {
+public:
+  explicit Risks(const Product &Paths) : Paths(Paths) {
+    for (const Op &Step : Paths.New.Code.Ops)
+      if (Step.MayRaise)
+        Trapping.insert(Step.Function);
+  }
+
+  bool areBalanced(const Edge &E) const {
+    Shape Sum = 0;
+    forEach(Paths.New, E.New, [&](const Op &Risk) { Sum += Risk.Function; });
+    forEach(Paths.Old, E.Old, [&](const Op &Risk) { Sum -= Risk.Function; });
+    return Sum == 0;
+  }
+
+  void add(const Edge &E, Balance &Ahead) const {
+    auto Count = [&](const Op &Risk, int Sign) {
+      Excess &Entry = Ahead[Risk.Function];
+      if (Sign > 0)
+        Entry.Example = Risk.Source;
+      if ((Entry.Count += Sign) == 0)
+        Ahead.erase(Risk.Function);
+    };
+    forEach(Paths.Old, E.Old, [&](const Op &Risk) { Count(Risk, -1); });
+    forEach(Paths.New, E.New, [&](const Op &Risk) { Count(Risk, 1); });
+  }
+
+private:
+  template <typename Visitor>
+  void forEach(const Executor &Side, const Run &R, Visitor Visit) const {
+    Side.forEachSegment(R, [&](SegmentId Id) {
+      for (const Op &Step : Side.Code.ops(Side.Code.Segments[Id]))
+        if (Step.Does == Effect::Load || Step.Does == Effect::OrderedLoad ||
+            Trapping.count(Step.Function))
+          Visit(Step);
+    });
+  }
+
+  const Product &Paths;
+  /// Quiet operations of these shapes count too: merging may make them trap.
+  std::set<Shape> Trapping;
+};
+
 } // namespace
-
-template <typename Visitor>
-static void forEachLoad(const Executor &Side, const Run &R, Visitor Visit) {
-  Side.forEachSegment(R, [&](SegmentId Id) {
-    for (const Op &Step : Side.Code.ops(Side.Code.Segments[Id]))
-      if (Step.Does == Effect::Load || Step.Does == Effect::OrderedLoad)
-        Visit(Step);
-  });
-}
-
-static bool isBalanced(const Product &Paths, const Edge &E) {
-  Shape Sum = 0;
-  forEachLoad(Paths.New, E.New, [&](const Op &Load) { Sum += Load.Function; });
-  forEachLoad(Paths.Old, E.Old, [&](const Op &Load) { Sum -= Load.Function; });
-  return Sum == 0;
-}
-
-static void addLoads(const Product &Paths, const Edge &E, Balance &Ahead) {
-  auto Count = [&](const Op &Load, int Sign) {
-    Excess &Entry = Ahead[Load.Function];
-    if (Sign > 0)
-      Entry.Example = Load.Source;
-    Entry.Count += Sign;
-    if (Entry.Count == 0)
-      Ahead.erase(Load.Function);
-  };
-  forEachLoad(Paths.Old, E.Old, [&](const Op &Load) { Count(Load, -1); });
-  forEachLoad(Paths.New, E.New, [&](const Op &Load) { Count(Load, 1); });
-}
 
 /// Takes the greater count of each shape, and returns whether any rose.
 static bool raise(Balance &Into, const Balance &From) {
@@ -56,20 +72,21 @@ static bool raise(Balance &Into, const Balance &From) {
     It = RisesToZero ? Into.erase(It) : std::next(It);
     Rose |= RisesToZero;
   }
-  for (const auto &[Load, Entry] : From) {
-    auto Known = Into.find(Load);
+  for (const auto &[Risk, Entry] : From) {
+    auto Known = Into.find(Risk);
     if (Entry.Count > (Known == Into.end() ? 0 : Known->second.Count)) {
-      Into[Load] = Entry;
+      Into[Risk] = Entry;
       Rose = true;
     }
   }
   return Rose;
 }
 
-Finding checkLoadsAreNotSpeculated(const Product &Paths) {
+Finding checkNothingIsSpeculated(const Product &Paths) {
+  Risks Taken(Paths);
   BitVector Unbalanced(Paths.Edges.size());
   for (auto [Id, E] : enumerate(Paths.Edges))
-    Unbalanced[Id] = !isBalanced(Paths, E);
+    Unbalanced[Id] = !Taken.areBalanced(E);
   if (Unbalanced.none())
     return std::nullopt;
 
@@ -82,19 +99,22 @@ Finding checkLoadsAreNotSpeculated(const Product &Paths) {
     Balance Here = *Greatest[Id];
     for (auto It = Here.begin(); It != Here.end();) {
       auto [Count, Example] = It->second;
-      // The second case is a loop that gains a load each time round.
+      // The second case is a loop that gains one each time round.
       if ((Count > 0 && N.Out.empty()) ||
           Count > int(Paths.New.Code.Ops.size()))
-        return Objection{"a load now runs on a path that did not make it",
-                         nullptr, Example, Id};
-      // No load sinks past a branch, so one that is still missing was dead.
+        return Objection{
+            Example->Loads
+                ? "a load now runs on a path that did not make it"
+                : "an operation may now trap on a path that did not run it",
+            nullptr, Example, Id};
+      // Nothing sinks past a branch, so one that is still missing was dead.
       It = Count < 0 && N.Leaves == Move::Both ? Here.erase(It) : std::next(It);
     }
     for (EdgeId Out : N.Out) {
       const Edge &E = Paths.Edges[Out];
       Balance There = Here;
       if (Unbalanced[Out])
-        addLoads(Paths, E, There);
+        Taken.add(E, There);
       if (!Greatest[E.To])
         Greatest[E.To] = std::move(There);
       else if (!raise(*Greatest[E.To], There))

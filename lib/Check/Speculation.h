@@ -7,9 +7,9 @@
 
 namespace refold::check {
 
-/// A load can fault even if nobody uses its value, so on no path may the new
-/// code make more loads of a shape than the old code does.
-Finding checkLoadsAreNotSpeculated(const Product &Paths);
+/// A load can fault, and floating point trap, even if nobody uses the value. So
+/// on no path may the new code do more of one shape than the old code does.
+Finding checkNothingIsSpeculated(const Product &Paths);
 
 } // namespace refold::check
 

@@ -131,7 +131,8 @@ UnwindStates::statesAtEntries() const {
 
 UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
     : Code(Code), MF(MF) {
-  if (MF.getFrameInstructions().empty())
+  // Without a table to go in, x86 leaves some directives and omits others.
+  if (MF.getFrameInstructions().empty() || !MF.needsFrameMoves())
     return;
   FirstDirective = find_if(Code.Instrs, isDirective) - Code.Instrs.begin();
   std::vector<std::optional<Rules>> AtEntry = statesAtEntries();
