@@ -84,15 +84,21 @@ bool Improver::tieDyingInput(const Tie &T, const Candidates &Inputs) {
 
 /// From the cheapest remedy to the dearest.
 bool Improver::spareLiveSource(const Tie &T, const Candidates &Inputs) {
-  SmallVector<std::pair<Register, InstrList>, 2> Stretches;
-  for (const Candidate &In : Inputs)
-    if (InstrList Found = stretch(*T.MI, In.Survivor); !Found.empty())
-      Stretches.emplace_back(In.Survivor, std::move(Found));
-
-  for (const auto &[Reg, Stretch] : Stretches)
-    if (auto Sink = planSink(C, Stretch, Reg); Sink && !Sink->Bold)
-      if (reorder(Sink, Rule::SinkPastLastUse))
-        return true;
+  struct Chance {
+    Register Reg;
+    InstrList Stretch;
+    std::optional<Reordering> Sink;
+  };
+  SmallVector<Chance, 2> Chances;
+  for (const Candidate &In : Inputs) {
+    InstrList Stretch = stretch(*T.MI, In.Survivor);
+    if (Stretch.empty())
+      continue;
+    std::optional<Reordering> Sink = planSink(C, Stretch, In.Survivor);
+    if (Sink && !Sink->Bold && reorder(Sink, Rule::SinkPastLastUse))
+      return true;
+    Chances.push_back({In.Survivor, std::move(Stretch), std::move(Sink)});
+  }
 
   if (MachineInstr *New = convertToThreeAddress(C, T, Rule::ThreeAddress)) {
     Register Reg = Inputs.front().Survivor;
@@ -104,9 +110,8 @@ bool Improver::spareLiveSource(const Tie &T, const Candidates &Inputs) {
     return true;
   }
 
-  for (const auto &[Reg, Stretch] : Stretches) {
+  for (const auto &[Reg, Stretch, Sink] : Chances) {
     auto Raise = planRaise(C, Past, Stretch, Reg);
-    auto Sink = planSink(C, Stretch, Reg);
     bool RaiseFirst = Raise && (!Sink || !Raise->Bold);
     if (RaiseFirst ? reorder(Raise, Rule::RaiseLastUse)
                    : reorder(Sink, Rule::SinkPastLastUse))
@@ -114,7 +119,7 @@ bool Improver::spareLiveSource(const Tie &T, const Candidates &Inputs) {
   }
   if (unfoldLoad(C, T) || useX86Form(C, T))
     return true;
-  if (!Stretches.empty())
+  if (!Chances.empty())
     C.Gate.missed(Rule::SinkPastLastUse, *T.MI,
                   "the source's last use depends on this instruction, or "
                   "moving it would cost another copy");

@@ -28,8 +28,13 @@ int Preference::localFit(const Origin &From) const {
   return C.TRI.regsOverlap(From.Anchor, End->Anchor) ? 1 : -1;
 }
 
+/// Two chains cannot share a register all the way.
+static constexpr int Clash = -2;
+/// They end at different PHIs, which the coalescer can often join.
+static constexpr int Doubtful = -1;
+
 /// The weight of the hottest copy that joining this chain to the result's would
-/// spare, or -1 if the two cannot share a register all the way, else 0.
+/// spare. If none: Clash, Doubtful, or 0 when any register will do.
 int Preference::chainFit(const Origin &From) const {
   History::Time Born = Past.definedAt(From.Head);
   bool FromPhysical = From.Anchor.isPhysical();
@@ -37,8 +42,9 @@ int Preference::chainFit(const Origin &From) const {
       any_of(Ends, [](const Goal &End) { return End.Anchor.isPhysical(); });
   // What lives across a call is in none of the registers that calls use.
   bool Saved = (FromPhysical || ToPhysical) && Flow.spansCall(From.Head, *T.MI);
-  bool Evicted =
-      FromPhysical && (Saved || Past.clobberedAt(From.Anchor) > Born);
+  bool ResultSaved = (FromPhysical || Saved) && Flow.outlivesCall(T);
+  bool Evicted = FromPhysical &&
+                 (Saved || ResultSaved || Past.clobberedAt(From.Anchor) > Born);
 
   unsigned Spared = 0;
   for (const Goal &End : Ends)
@@ -48,10 +54,14 @@ int Preference::chainFit(const Origin &From) const {
   if (Spared)
     return Spared;
 
-  if (ToPhysical ? Saved || FromPhysical : From.Anchor.isVirtual())
-    return -1;
+  if (ResultSaved)
+    return Saved ? 0 : Clash;
+  if (ToPhysical && (Saved || FromPhysical))
+    return Clash;
   // The chain began while the register it is bound for held something else.
-  return Flow.busyUntil(Ends.front().Anchor) > Born ? -1 : 0;
+  if (Flow.busyUntil(Ends.front().Anchor) > Born)
+    return Clash;
+  return !ToPhysical && From.Anchor.isVirtual() ? Doubtful : 0;
 }
 
 bool Preference::closesCycle(const Origin &From) const {
@@ -96,7 +106,7 @@ std::optional<Rule> Preference::reasonToUntie() const {
   Origin From = Flow.origin(T.use().getReg());
   if (localFit(From) < 0)
     return Rule::ThreeAddress;
-  if (C.Gate.enabled(Rule::ConvertChain) && chainFit(From) < 0)
+  if (C.Gate.enabled(Rule::ConvertChain) && chainFit(From) == Clash)
     return Rule::ConvertChain;
   return std::nullopt;
 }

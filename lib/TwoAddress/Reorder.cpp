@@ -260,8 +260,6 @@ void apply(Context &C, const Reordering &Plan) {
   MachineBasicBlock::iterator Landing =
       Plan.Sinks ? std::next(MachineBasicBlock::iterator(Plan.Up.back()))
                  : MachineBasicBlock::iterator(Plan.Down.front());
-  for (MachineInstr *Stays : Plan.Sinks ? Plan.Up : Plan.Down)
-    C.Live.changed(*Stays);
   for (MachineInstr *Moves : Plan.Sinks ? Plan.Down : Plan.Up) {
     auto OldNext = std::next(MachineBasicBlock::iterator(Moves));
     C.Live.removed(*Moves);

@@ -128,35 +128,48 @@ Origin ValueFlow::origin(Register Reg) const {
   return Found;
 }
 
-bool ValueFlow::spansCall(Register Reg, const MachineInstr &MI) const {
-  const MachineOperand *Def = C.MRI.getOneDef(Reg);
-  if (!Def)
-    return false;
-  const MachineBasicBlock *Home = MI.getParent();
-  if (Def->getParent()->getParent() == Home)
-    return Past.lastCallAt() > Past.definedAt(Reg);
-  if (Past.lastCallAt())
-    return true;
-  // A value from further off than this has probably met a call.
+/// Whether a call may run between \p Def and \p Read, which it dominates. A
+/// value that comes from far off has probably met one.
+static bool callBetween(const MachineInstr &Def, const MachineInstr &Read) {
   unsigned Examined = 0;
   SmallSetVector<const MachineBasicBlock *, 8> Earlier;
-  Earlier.insert(Home);
+  Earlier.insert(Read.getParent());
   for (unsigned Next = 0; Next != Earlier.size(); ++Next) {
     const MachineBasicBlock *MBB = Earlier[Next];
-    if (Next != 0)
-      for (const MachineInstr &Passed : reverse(*MBB)) {
-        if (&Passed == Def->getParent())
-          break;
-        if (!Passed.isDebugOrPseudoInstr() &&
-            (Passed.isCall() || ++Examined > MaxInstrsExamined))
-          return true;
-      }
-    if (MBB == Def->getParent()->getParent())
+    auto Passed =
+        Next == 0 ? std::next(Read.getReverseIterator()) : MBB->instr_rbegin();
+    for (; Passed != MBB->instr_rend() && &*Passed != &Def; ++Passed)
+      if (!Passed->isDebugOrPseudoInstr() &&
+          (Passed->isCall() || ++Examined > MaxInstrsExamined))
+        return true;
+    if (MBB == Def.getParent())
       continue;
     Examined += MBB->pred_size();
     if (Examined > MaxInstrsExamined)
       return true;
     Earlier.insert(MBB->pred_begin(), MBB->pred_end());
+  }
+  return false;
+}
+
+bool ValueFlow::spansCall(Register Reg, const MachineInstr &MI) const {
+  const MachineOperand *Def = C.MRI.getOneDef(Reg);
+  if (!Def)
+    return false;
+  if (Def->getParent()->getParent() == MI.getParent())
+    return Past.lastCallAt() > Past.definedAt(Reg);
+  return Past.lastCallAt() || callBetween(*Def->getParent(), MI);
+}
+
+bool ValueFlow::outlivesCall(const Tie &T) const {
+  if (!T.def().getReg().isVirtual())
+    return false;
+  unsigned Examined = 0;
+  for (const MachineOperand &Read : C.MRI.use_nodbg_operands(T.def().getReg())) {
+    if (++Examined == MaxReadsExamined)
+      break;
+    if (Read.isKill() && callBetween(*T.MI, *Read.getParent()))
+      return true;
   }
   return false;
 }

@@ -58,6 +58,8 @@ public:
 
   /// Whether a call may run between the def of \p Reg and \p MI.
   bool spansCall(llvm::Register Reg, const llvm::MachineInstr &MI) const;
+  /// Whether a call may run before the result of \p T is last read.
+  bool outlivesCall(const Tie &T) const;
 
   /// When \p Anchor was last needed for another value in this block.
   History::Time busyUntil(llvm::Register Anchor) const;
