@@ -5,6 +5,7 @@
 #ifndef REFOLD_TWOADDRESS_CONTEXT_H
 #define REFOLD_TWOADDRESS_CONTEXT_H
 
+#include "Machine/Motion.h"
 #include "Support/RuleGate.h"
 #include "TwoAddress/Liveness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -17,6 +18,7 @@ struct Context {
   llvm::MachineRegisterInfo &MRI;
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
+  const Motion Moves;
   Liveness &Live;
   RuleGate &Gate;
 };

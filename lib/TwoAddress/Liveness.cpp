@@ -74,7 +74,8 @@ void Liveness::changed(const MachineInstr &MI) {
   if (!knowsAllKills())
     return;
   for (const MachineOperand &MO : MI.operands())
-    if (MO.isReg())
+    // LiveVariables records only the instructions where a value ends.
+    if (MO.isReg() && (Known.Intervals || MO.isKill() || MO.isDead()))
       changed(MO.getReg());
 }
 

@@ -32,8 +32,9 @@ public:
   void inserted(llvm::MachineInstr &MI);
   /// \p MI is about to leave its place.
   void removed(llvm::MachineInstr &MI);
-  /// The operands or flags of \p MI have changed, or are about to.
+  /// The operands of \p MI are about to change.
   void changed(const llvm::MachineInstr &MI);
+  /// A kill flag of \p Reg has been set or cleared.
   void changed(llvm::Register Reg);
   /// \p Copy is new, and feeds a tie of \p Tied. It may have taken over the
   /// kill of its source. The same as inserted(), but quicker.

@@ -13,57 +13,17 @@ namespace refold::twoaddr {
 static constexpr unsigned ShortStretch = 12;
 static constexpr unsigned LongStretch = 32;
 
-/// Nothing crosses a barrier, whatever it reads and writes.
-static bool isBarrier(const MachineInstr &MI) {
-  // Legality: a call or a side effect may touch anything.
-  if (MI.isCall() || MI.hasUnmodeledSideEffects())
-    return true;
-  // Legality: the operands of a bundle's first instruction may not be all.
-  if (MI.isBundled())
-    return true;
-  return MI.isTerminator();
-}
-
-static bool dependThroughMemory(const MachineInstr &Upper,
-                                const MachineInstr &Lower) {
-  if (!Upper.mayLoadOrStore() || !Lower.mayLoadOrStore())
-    return false;
-  // Legality: volatile and atomic accesses keep their order.
-  if (Upper.hasOrderedMemoryRef() || Lower.hasOrderedMemoryRef())
-    return true;
-  if (Upper.isDereferenceableInvariantLoad() ||
-      Lower.isDereferenceableInvariantLoad())
-    return false;
-  return Upper.mayStore() || Lower.mayStore();
-}
-
-static bool dependThroughRegister(const Context &C, const MachineOperand &A,
-                                  const MachineOperand &B) {
-  if (!B.isReg() || !B.getReg() || (A.isUse() && B.isUse()))
-    return false;
-  if (A.isDead() && B.isDead() && A.getReg().isPhysical())
-    return false;
-  return C.TRI.regsOverlap(A.getReg(), B.getReg());
-}
-
-/// The one answer to "may these two change places?".
-static bool mayCross(const Context &C, const MachineInstr &Upper,
-                     const MachineInstr &Lower) {
-  // Legality: one may write memory that the other touches.
-  if (dependThroughMemory(Upper, Lower))
-    return false;
-  // Legality: a trap handler sees what was stored and raised before the trap.
-  if ((Upper.mayRaiseFPException() &&
-       (Lower.mayRaiseFPException() || Lower.mayStore())) ||
-      (Lower.mayRaiseFPException() && Upper.mayStore()))
-    return false;
-  for (const MachineOperand &A : Upper.operands())
-    if (A.isReg() && A.getReg())
-      for (const MachineOperand &B : Lower.operands())
-        // Legality: one writes a register that the other reads or writes.
-        if (dependThroughRegister(C, A, B))
-          return false;
-  return true;
+static bool mayReorder(const Context &C, const InstrList &Stretch) {
+  return none_of(Stretch, [&](const MachineInstr *MI) {
+    // Legality: the operands of a bundle's first instruction may not be all.
+    if (MI->isBundled())
+      return true;
+    // Legality: the target knows of state that operands do not show.
+    if (C.TII.isSchedulingBoundary(*MI, MI->getParent(), C.MF))
+      return true;
+    // Legality (false): calls, labels and side effects stay where they are.
+    return C.Moves.isBarrier(*MI);
+  });
 }
 
 static bool isTiedSource(const MachineInstr &MI, Register Reg) {
@@ -80,7 +40,7 @@ InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
        make_range(MachineBasicBlock::iterator(MI), MBB.end())) {
     if (Next.isDebugOrPseudoInstr())
       continue;
-    if (Stretch.size() == Limit || isBarrier(Next))
+    if (Stretch.size() == Limit || Next.isCall())
       return {};
     Stretch.push_back(&Next);
     if (&Next == &MI || !kills(Next, Reg))
@@ -91,20 +51,17 @@ InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
     if (isTiedSource(Next, Reg) &&
         (!Next.isConvertibleTo3Addr() || MI.isConvertibleTo3Addr()))
       return {};
-    // Legality: labels, and state that operands do not show, such as which
-    // memory the stack pointer covers.
-    if (any_of(Stretch, [&](const MachineInstr *Member) {
-          return C.TII.isSchedulingBoundary(*Member, &MBB, C.MF);
-        }))
-      return {};
     return Stretch;
   }
   return {};
 }
 
-/// Moving an access to an allocatable register would lengthen its fixed range.
-static bool pinsRegister(const Context &C, const MachineInstr &MI) {
-  return any_of(MI.operands(), [&](const MachineOperand &MO) {
+static bool canMove(const Context &C, const MachineInstr &MI) {
+  // Legality: an ordered access, or one that may trap, keeps its place.
+  if (!C.Moves.isMovable(MI))
+    return false;
+  // Moving an access to an allocatable register would lengthen its fixed range.
+  return none_of(MI.operands(), [&](const MachineOperand &MO) {
     return MO.isReg() && MO.getReg().isPhysical() && !MO.isDead() &&
            C.MRI.isAllocatable(MO.getReg());
   });
@@ -145,10 +102,10 @@ static void forEachDisplacedKill(
   }
 }
 
-/// Refuses a plan that takes the dying source from another tie, which only
-/// trades one copy for another.
-static std::optional<Reordering>
-weighOtherValues(const Context &C, Reordering Plan, Register Reg) {
+/// Refuses a plan that crosses a barrier, or that takes the dying source from
+/// another tie and so only trades one copy for another.
+static std::optional<Reordering> vet(const Context &C, Reordering Plan,
+                                     Register Reg) {
   bool RobsTie = false;
   forEachDisplacedKill(C, Plan, [&](MachineOperand &Kill, MachineInstr &) {
     if (Kill.getReg() == Reg)
@@ -156,7 +113,7 @@ weighOtherValues(const Context &C, Reordering Plan, Register Reg) {
     Plan.Bold = true;
     RobsTie |= Kill.isTied();
   });
-  if (RobsTie)
+  if (RobsTie || !mayReorder(C, Plan.Stretch))
     return std::nullopt;
   return Plan;
 }
@@ -164,25 +121,26 @@ weighOtherValues(const Context &C, Reordering Plan, Register Reg) {
 std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
                                    Register Reg) {
   MachineInstr &First = *Stretch.front();
-  if (pinsRegister(C, First))
+  if (!C.Moves.maySinkBelow(First, Stretch.back()) || !canMove(C, First))
     return std::nullopt;
   Reordering Plan{Stretch, {}, {&First}, /*Sinks=*/true, /*Bold=*/false};
-  Plan.Bold = Stretch.size() > ShortStretch || latency(C, First) > 1 ||
-              !isSafeAcrossStores(First) || isTiedSource(*Stretch.back(), Reg);
   for (MachineInstr *Next : drop_begin(Stretch)) {
-    if (all_of(Plan.Down,
-               [&](MachineInstr *Down) { return mayCross(C, *Down, *Next); })) {
+    if (all_of(Plan.Down, [&](const MachineInstr *Down) {
+          return C.Moves.maySinkBelow(*Down, Next);
+        })) {
       Plan.Up.push_back(Next);
       continue;
     }
     if (Next->readsVirtualRegister(Reg))
       return std::nullopt;
-    if (!Next->isCopy() && pinsRegister(C, *Next))
+    if (!Next->isCopy() && !canMove(C, *Next))
       return std::nullopt;
     Plan.Bold |= !Next->isCopy() || !Plan.Up.empty();
     Plan.Down.push_back(Next);
   }
-  return weighOtherValues(C, std::move(Plan), Reg);
+  Plan.Bold |= Stretch.size() > ShortStretch || latency(C, First) > 1 ||
+               !isSafeAcrossStores(First) || isTiedSource(*Stretch.back(), Reg);
+  return vet(C, std::move(Plan), Reg);
 }
 
 /// Whether \p MI would stall on an input if it ran now.
@@ -199,16 +157,19 @@ static bool wouldWait(const Context &C, History &Past, const MachineInstr &MI) {
 
 std::optional<Reordering> planRaise(const Context &C, History &Past,
                                     const InstrList &Stretch, Register Reg) {
+  if (!C.Moves.mayRiseAbove(*Stretch.back(), Stretch.front()))
+    return std::nullopt;
   Reordering Plan{Stretch, {}, {}, /*Sinks=*/false, /*Bold=*/false};
   for (MachineInstr *Next : reverse(Stretch)) {
     bool IsFirst = Next == Stretch.front();
     if ((IsFirst || !Next->readsVirtualRegister(Reg)) &&
-        all_of(Plan.Up,
-               [&](MachineInstr *Up) { return mayCross(C, *Next, *Up); })) {
+        all_of(Plan.Up, [&](const MachineInstr *Up) {
+          return C.Moves.mayRiseAbove(*Up, Next);
+        })) {
       Plan.Down.push_back(Next);
       continue;
     }
-    if (IsFirst || pinsRegister(C, *Next))
+    if (IsFirst || !canMove(C, *Next))
       return std::nullopt;
     Plan.Up.push_back(Next);
   }
@@ -218,7 +179,7 @@ std::optional<Reordering> planRaise(const Context &C, History &Past,
   Plan.Bold = Stretch.size() > ShortStretch || Plan.Up.size() > 1 ||
               !isSafeAcrossStores(LastUse) || isTiedSource(LastUse, Reg) ||
               wouldWait(C, Past, LastUse);
-  return weighOtherValues(C, std::move(Plan), Reg);
+  return vet(C, std::move(Plan), Reg);
 }
 
 static DebugVariable variableOf(const MachineInstr &Location) {
@@ -254,6 +215,7 @@ static void sinkLocations(Context &C, MachineInstr &Sunk,
 void apply(Context &C, const Reordering &Plan) {
   forEachDisplacedKill(C, Plan, [&](MachineOperand &Kill, MachineInstr &Last) {
     Kill.setIsKill(false);
+    C.Live.changed(Kill.getReg());
     markKilled(Last, Kill.getReg(), C.TRI);
   });
   MachineBasicBlock &MBB = *Plan.Down.front()->getParent();

@@ -30,7 +30,7 @@ struct Reordering {
 };
 
 /// The real instructions from \p MI to the last read of \p Reg, or nothing if
-/// that is far off, beyond a barrier, or no better a place for \p Reg to die.
+/// that is far off, beyond a call, or no better a place for \p Reg to die.
 InstrList stretchToLastUse(const Context &C, llvm::MachineInstr &MI,
                            llvm::Register Reg);
 

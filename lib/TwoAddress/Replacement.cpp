@@ -19,6 +19,8 @@ Replacement::Replacement(Context &C, MachineInstr &Old)
 /// Leaves a kill of \p Reg on its last read in \p New at most. Returns whether
 /// there is a read.
 bool Replacement::settleLastRead(Range New, Register Reg, bool Killed) {
+  if (Killed)
+    C.Live.changed(Reg);
   bool IsRead = false;
   for (MachineInstr &MI : reverse(New)) {
     takeKill(MI, Reg);

@@ -10,10 +10,17 @@ using namespace llvm;
 namespace refold::twoaddr {
 
 static bool needsLowering(const MachineInstr &MI) {
-  // The commonest instructions need not have their operands fetched.
   if (MI.isDebugInstr() || (MI.isCopy() && MI.getNumOperands() == 2))
     return false;
-  for (const MachineOperand &MO : MI.operands())
+  // Fetching operands is the dearest part of the walk. Among those that the
+  // opcode declares, only an explicit def can be the def of a tie.
+  const MCInstrDesc &Desc = MI.getDesc();
+  unsigned Suspects = MI.getNumOperands();
+  if (!Desc.isVariadic() && Suspects == Desc.getNumOperands() +
+                                            Desc.implicit_defs().size() +
+                                            Desc.implicit_uses().size())
+    Suspects = Desc.getNumDefs();
+  for (const MachineOperand &MO : ArrayRef(MI.operands_begin(), Suspects))
     if (MO.isReg() && MO.isTied())
       return true;
   return MI.isRegSequence();
@@ -65,6 +72,7 @@ bool refold::lowerTwoAddress(MachineFunction &MF,
             MF.getRegInfo(),
             *Target.getInstrInfo(),
             *Target.getRegisterInfo(),
+            Motion(MF),
             Live,
             Gate};
   Improver Rules(C, Analyses.Loops);

@@ -165,7 +165,8 @@ bool ValueFlow::outlivesCall(const Tie &T) const {
   if (!T.def().getReg().isVirtual())
     return false;
   unsigned Examined = 0;
-  for (const MachineOperand &Read : C.MRI.use_nodbg_operands(T.def().getReg())) {
+  for (const MachineOperand &Read :
+       C.MRI.use_nodbg_operands(T.def().getReg())) {
     if (++Examined == MaxReadsExamined)
       break;
     if (Read.isKill() && callBetween(*T.MI, *Read.getParent()))
