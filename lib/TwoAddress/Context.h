@@ -10,6 +10,7 @@
 #include "TwoAddress/Liveness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include <optional>
 
 namespace refold::twoaddr {
 
@@ -18,9 +19,12 @@ struct Context {
   llvm::MachineRegisterInfo &MRI;
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
-  const Motion Moves;
   Liveness &Live;
   RuleGate &Gate;
+  /// Built on demand, since most functions have nothing to reorder.
+  mutable std::optional<Motion> Moves = std::nullopt;
+
+  const Motion &motion() const { return Moves ? *Moves : Moves.emplace(MF); }
 };
 
 /// A use that must name the register of a def, by operand positions.
@@ -65,6 +69,9 @@ bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why);
 llvm::MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why);
 bool unfoldLoad(Context &C, const Tie &T);
 bool useX86Form(Context &C, const Tie &T);
+
+/// Whether conversion gives an x86 LEA that is about as short as \p MI.
+bool becomesShortLEA(const Context &C, const llvm::MachineInstr &MI);
 
 } // namespace refold::twoaddr
 

@@ -11,6 +11,7 @@
 #include "TwoAddress/Improver.h"
 #include "Support/StockOptions.h"
 #include "TwoAddress/Preference.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -90,12 +91,18 @@ bool Improver::spareLiveSource(const Tie &T, const Candidates &Inputs) {
     std::optional<Reordering> Sink;
   };
   SmallVector<Chance, 2> Chances;
+  // Sunk without its tie, the result may take the source's register or another.
+  // The tie is the surer way to the shortest encoding.
+  bool ConvertFirst = C.Gate.enabled(Rule::SinkConverted) &&
+                      !C.MF.getFunction().hasOptSize() &&
+                      becomesShortLEA(C, *T.MI);
   for (const Candidate &In : Inputs) {
     InstrList Stretch = stretch(*T.MI, In.Survivor);
     if (Stretch.empty())
       continue;
     std::optional<Reordering> Sink = planSink(C, Stretch, In.Survivor);
-    if (Sink && !Sink->Bold && reorder(Sink, Rule::SinkPastLastUse))
+    if (Sink && !Sink->Bold && !ConvertFirst &&
+        reorder(Sink, Rule::SinkPastLastUse))
       return true;
     Chances.push_back({In.Survivor, std::move(Stretch), std::move(Sink)});
   }

@@ -64,6 +64,12 @@ int Preference::chainFit(const Origin &From) const {
   return !ToPhysical && From.Anchor.isVirtual() ? Doubtful : 0;
 }
 
+/// A PHI that lives across a call competes for the few saved registers. Joining
+/// it to more makes a longer range that is harder to place.
+bool Preference::risksSpill(const Origin &From) const {
+  return From.Anchor.isVirtual() && Flow.spansCall(From.Head, *T.MI);
+}
+
 bool Preference::closesCycle(const Origin &From) const {
   static const auto *Limit = stockOption<unsigned>("dataflow-edge-limit");
   return From.Anchor.isVirtual() && any_of(Ends, [&](const Goal &End) {
@@ -83,7 +89,8 @@ std::optional<Rule> Preference::reasonToTie(Register Other) const {
     if (int Lead = localFit(OtherFrom) - localFit(TiedFrom))
       return If(Lead > 0);
     if (C.Gate.enabled(Rule::CommuteChain))
-      if (int Lead = chainFit(OtherFrom) - chainFit(TiedFrom))
+      if (int Lead = chainFit(OtherFrom) - chainFit(TiedFrom);
+          Lead < 0 || (Lead > 0 && !risksSpill(OtherFrom)))
         return If(Lead > 0, Rule::CommuteChain);
   }
   if (Past.lastReadAt(Other) || Past.lastReadAt(Tied))

@@ -24,6 +24,7 @@ public:
 private:
   int localFit(const Origin &From) const;
   int chainFit(const Origin &From) const;
+  bool risksSpill(const Origin &From) const;
   bool closesCycle(const Origin &From) const;
 
   const Context &C;

@@ -15,14 +15,12 @@ static constexpr unsigned LongStretch = 32;
 
 static bool mayReorder(const Context &C, const InstrList &Stretch) {
   return none_of(Stretch, [&](const MachineInstr *MI) {
-    // Legality: the operands of a bundle's first instruction may not be all.
-    if (MI->isBundled())
-      return true;
     // Legality: the target knows of state that operands do not show.
     if (C.TII.isSchedulingBoundary(*MI, MI->getParent(), C.MF))
       return true;
-    // Legality (false): calls, labels and side effects stay where they are.
-    return C.Moves.isBarrier(*MI);
+    // Legality (false): calls, labels, bundles and side effects stay where they
+    // are.
+    return C.motion().isBarrier(*MI);
   });
 }
 
@@ -58,7 +56,7 @@ InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
 
 static bool canMove(const Context &C, const MachineInstr &MI) {
   // Legality: an ordered access, or one that may trap, keeps its place.
-  if (!C.Moves.isMovable(MI))
+  if (!C.motion().isMovable(MI))
     return false;
   // Moving an access to an allocatable register would lengthen its fixed range.
   return none_of(MI.operands(), [&](const MachineOperand &MO) {
@@ -121,12 +119,12 @@ static std::optional<Reordering> vet(const Context &C, Reordering Plan,
 std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
                                    Register Reg) {
   MachineInstr &First = *Stretch.front();
-  if (!C.Moves.maySinkBelow(First, Stretch.back()) || !canMove(C, First))
+  if (!C.motion().maySinkBelow(First, Stretch.back()) || !canMove(C, First))
     return std::nullopt;
   Reordering Plan{Stretch, {}, {&First}, /*Sinks=*/true, /*Bold=*/false};
   for (MachineInstr *Next : drop_begin(Stretch)) {
     if (all_of(Plan.Down, [&](const MachineInstr *Down) {
-          return C.Moves.maySinkBelow(*Down, Next);
+          return C.motion().maySinkBelow(*Down, Next);
         })) {
       Plan.Up.push_back(Next);
       continue;
@@ -157,14 +155,14 @@ static bool wouldWait(const Context &C, History &Past, const MachineInstr &MI) {
 
 std::optional<Reordering> planRaise(const Context &C, History &Past,
                                     const InstrList &Stretch, Register Reg) {
-  if (!C.Moves.mayRiseAbove(*Stretch.back(), Stretch.front()))
+  if (!C.motion().mayRiseAbove(*Stretch.back(), Stretch.front()))
     return std::nullopt;
   Reordering Plan{Stretch, {}, {}, /*Sinks=*/false, /*Bold=*/false};
   for (MachineInstr *Next : reverse(Stretch)) {
     bool IsFirst = Next == Stretch.front();
     if ((IsFirst || !Next->readsVirtualRegister(Reg)) &&
         all_of(Plan.Up, [&](const MachineInstr *Up) {
-          return C.Moves.mayRiseAbove(*Up, Next);
+          return C.motion().mayRiseAbove(*Up, Next);
         })) {
       Plan.Down.push_back(Next);
       continue;

@@ -72,7 +72,6 @@ bool refold::lowerTwoAddress(MachineFunction &MF,
             MF.getRegInfo(),
             *Target.getInstrInfo(),
             *Target.getRegisterInfo(),
-            Motion(MF),
             Live,
             Gate};
   Improver Rules(C, Analyses.Loops);

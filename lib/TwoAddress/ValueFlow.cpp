@@ -2,6 +2,7 @@
 
 #include "TwoAddress/ValueFlow.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace llvm;
@@ -129,8 +130,9 @@ Origin ValueFlow::origin(Register Reg) const {
 }
 
 /// Whether a call may run between \p Def and \p Read, which it dominates. A
-/// value that comes from far off has probably met one.
+/// value that comes from far off has probably met one, if there are any.
 static bool callBetween(const MachineInstr &Def, const MachineInstr &Read) {
+  bool Guess = Read.getMF()->getFrameInfo().hasCalls();
   unsigned Examined = 0;
   SmallSetVector<const MachineBasicBlock *, 8> Earlier;
   Earlier.insert(Read.getParent());
@@ -141,12 +143,12 @@ static bool callBetween(const MachineInstr &Def, const MachineInstr &Read) {
     for (; Passed != MBB->instr_rend() && &*Passed != &Def; ++Passed)
       if (!Passed->isDebugOrPseudoInstr() &&
           (Passed->isCall() || ++Examined > MaxInstrsExamined))
-        return true;
+        return Passed->isCall() || Guess;
     if (MBB == Def.getParent())
       continue;
     Examined += MBB->pred_size();
     if (Examined > MaxInstrsExamined)
-      return true;
+      return Guess;
     Earlier.insert(MBB->pred_begin(), MBB->pred_end());
   }
   return false;

@@ -21,26 +21,23 @@ using namespace llvm;
 
 namespace refold::twoaddr {
 
-/// The opcodes that the forms are made of. LLVM installs no x86 header.
-static StringMap<unsigned> findOpcodes(const TargetInstrInfo &TII) {
-  static constexpr StringLiteral Wanted[] = {
-      "AND32rr",  "AND64rr",   "OR32rr",     "OR64rr",  "XOR32rr",
-      "XOR64rr",  "ADD32rr",   "ADD64rr",    "MOV32ri", "MOV32ri64",
-      "PSHUFDri", "IMUL32rri", "IMUL64rri32"};
-  StringMap<unsigned> ByName;
-  for (unsigned Opcode = 0; Opcode != TII.getNumOpcodes(); ++Opcode)
-    // Most opcodes are AVX, and are not worth measuring the name of.
-    if (*TII.getName(Opcode).data() != 'V' &&
-        is_contained(Wanted, TII.getName(Opcode)))
-      ByName[TII.getName(Opcode)] = Opcode;
-  return ByName;
+/// LLVM installs no x86 header. The search starts at \p From and wraps round.
+static unsigned findOpcode(const Context &C, StringRef Name,
+                           unsigned From = 0) {
+  auto Matches = [&](unsigned Opcode) {
+    // The first letter spares measuring most of the names.
+    return *C.TII.getName(Opcode).data() == Name.front() &&
+           C.TII.getName(Opcode) == Name;
+  };
+  while (!Matches(From))
+    From = (From + 1) % C.TII.getNumOpcodes();
+  return From;
 }
 
 /// Starts an instruction before the one that \p T is in.
-static MachineInstrBuilder build(Context &C, const Tie &T, StringRef Name) {
-  static const StringMap<unsigned> Opcodes = findOpcodes(C.TII);
+static MachineInstrBuilder build(Context &C, const Tie &T, unsigned Opcode) {
   return BuildMI(*T.MI->getParent(), *T.MI, MIMetadata(*T.MI),
-                 C.TII.get(Opcodes.at(Name)));
+                 C.TII.get(Opcode));
 }
 
 static bool flagsAreDead(const MachineInstr &MI) {
@@ -79,7 +76,8 @@ static MachineInstr *shuffleOneInput(Context &C, const Tie &T, StringRef Name) {
     return nullptr;
   if (!C.Gate.admit(Rule::SelfShuffle, *T.MI))
     return nullptr;
-  return build(C, T, "PSHUFDri").add(T.def()).add(T.use()).addImm(*Lanes);
+  static const unsigned Shuffle = findOpcode(C, "PSHUFDri");
+  return build(C, T, Shuffle).add(T.def()).add(T.use()).addImm(*Lanes);
 }
 
 static MachineInstr *unfoldImmediate(Context &C, const Tie &T, StringRef Name) {
@@ -99,11 +97,13 @@ static MachineInstr *unfoldImmediate(Context &C, const Tie &T, StringRef Name) {
     return nullptr;
   Register Loaded = C.MRI.createVirtualRegister(
       T.MI->getRegClassConstraint(T.UseIdx, &C.TII, &C.TRI));
-  build(C, T, Is64Bit ? "MOV32ri64" : "MOV32ri").addDef(Loaded).add(Constant);
-  return build(C, T, (Name + (Is64Bit ? "64rr" : "32rr")).str())
-      .add(T.def())
-      .addUse(Loaded)
-      .add(T.use());
+  static const unsigned Move32 = findOpcode(C, "MOV32ri"),
+                        Move64 = findOpcode(C, "MOV32ri64");
+  build(C, T, Is64Bit ? Move64 : Move32).addDef(Loaded).add(Constant);
+  // An operation's register form comes a few opcodes after its immediate form.
+  unsigned OnRegisters = findOpcode(
+      C, (Name + (Is64Bit ? "64rr" : "32rr")).str(), T.MI->getOpcode());
+  return build(C, T, OnRegisters).add(T.def()).addUse(Loaded).add(T.use());
 }
 
 static MachineInstr *multiplyForShift(Context &C, const Tie &T,
@@ -119,10 +119,21 @@ static MachineInstr *multiplyForShift(Context &C, const Tie &T,
     return nullptr;
   if (!C.Gate.admit(Rule::ShiftToMultiply, *T.MI))
     return nullptr;
-  return build(C, T, Name == "SHL32ri" ? "IMUL32rri" : "IMUL64rri32")
+  static const unsigned Multiply32 = findOpcode(C, "IMUL32rri"),
+                        Multiply64 = findOpcode(C, "IMUL64rri32", Multiply32);
+  return build(C, T, Name == "SHL32ri" ? Multiply32 : Multiply64)
       .add(T.def())
       .add(T.use())
       .addImm(1 << Count);
+}
+
+bool becomesShortLEA(const Context &C, const MachineInstr &MI) {
+  if (!MI.isConvertibleTo3Addr() || !C.MF.getTarget().getTargetTriple().isX86())
+    return false;
+  // A shift's LEA has no base register, and so a four-byte displacement.
+  return is_contained({"ADD", "INC", "DEC"},
+                      C.TII.getName(MI.getOpcode()).take_front(3)) &&
+         flagsAreDead(MI);
 }
 
 bool useX86Form(Context &C, const Tie &T) {

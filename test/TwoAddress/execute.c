@@ -1,4 +1,5 @@
-// Every rule fires in this program, which must print what it does unoptimised.
+// This program must print what it does unoptimised. Every rule fires in it but
+// several-ties, which has an executed test of its own.
 // RUN: clang -O0 %s -o %t.plain && %t.plain > %t.expected
 // RUN: clang -O2 -S -emit-llvm %s -o %t.ll
 // DEFINE: %{options} =
@@ -23,7 +24,6 @@
 // CHECK-DAG: refold: commute-chain
 // CHECK-DAG: refold: convert-chain
 // CHECK-DAG: refold: move-group
-// CHECK-DAG: refold: several-ties
 // CHECK-DAG: refold: self-shuffle
 // CHECK-DAG: refold: unfold-immediate
 // CHECK-DAG: refold: shift-to-multiply
@@ -68,6 +68,12 @@ KERNEL word total(const word *p, word key) {
       break;
   }
   return sum;
+}
+
+KERNEL word across_blocks(word a, word b) {
+  if (out[1])
+    out[2] = a;
+  return sink(out[0] * 3 ^ a, b);
 }
 
 KERNEL word across_call(word a, word b) {
@@ -119,6 +125,7 @@ int main(void) {
     show(group(a, b));
     show(unfold(a, &table[i & 7]));
     show(total(&table[i & 7], a & 7));
+    show(across_blocks(a, b));
     show(across_call(a, i & 1 ? a : b));
     show(step(a, b));
     show(two_ties(a, b));
