@@ -18,8 +18,7 @@ static bool mayReorder(const Context &C, const InstrList &Stretch) {
     // Legality: the target knows of state that operands do not show.
     if (C.TII.isSchedulingBoundary(*MI, MI->getParent(), C.MF))
       return true;
-    // Legality (false): calls, labels, bundles and side effects stay where they
-    // are.
+    // Legality (false): nothing crosses a label, a bundle or a side effect.
     return C.motion().isBarrier(*MI);
   });
 }
