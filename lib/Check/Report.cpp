@@ -14,6 +14,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/YAMLParser.h"
 #include "llvm/Target/TargetMachine.h"
 #include <atomic>
 #include <dlfcn.h>
@@ -75,6 +76,12 @@ static void printImage(raw_ostream &OS, MachineFunction &MF,
   Twin.rebuild(Code);
   printMIR(OS, *MF.getFunction().getParent());
   compat::printMIR(OS, Twin.function());
+  // llc would run the pass on the others with no blocks at all, and crash.
+  for (const Function &Other : *MF.getFunction().getParent())
+    if (!Other.isDeclaration() && Other.hasName() &&
+        &Other != &MF.getFunction())
+      OS << "---\nname: \"" << yaml::escape(Other.getName())
+         << "\"\nbody: |\n  bb.0:\n...\n";
 }
 
 static StringRef passArgument(Stage At) {
