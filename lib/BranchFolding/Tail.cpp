@@ -82,30 +82,34 @@ SmallVector<MachineInstr *, 4> Tail::directivesAhead() const {
 }
 
 Block::iterator Tail::gather(const Motion &Moves, unsigned Length) {
-  Block::iterator Start = boundary(Length);
-  auto Directives = isContiguous(Length)
-                        ? leadingDirectives(*Owner, Start)
-                        : refold::directivesAhead(*Owner, Start);
-  if (!Directives.empty())
-    Start = Directives.back();
-
-  for (MachineInstr *MI : taken(Length).drop_front(settled(Length))) {
-    Moves.noteSinkBelow(*MI, std::next(Block::iterator(MI)), Start);
-    Owner->splice(Start, Owner, MI);
+  Block::iterator Start = boundary(0);
+  auto Enclose = [&](ArrayRef<MachineInstr *> Directives) {
+    if (!Directives.empty())
+      Start = Directives.back();
+  };
+  // Only the order of taking is known to be right for every copy, so even
+  // instructions that are together already are put into it.
+  for (auto [Index, MI] : enumerate(taken(Length))) {
+    if (!isContiguous(Index) || !isContiguous(Index + 1)) {
+      if (isContiguous(Index))
+        Enclose(refold::directivesAhead(*Owner, Start));
+      Moves.noteSinkBelow(*MI, std::next(Block::iterator(MI)), Start);
+      Owner->splice(Start, Owner, MI);
+    }
     Start = MI;
   }
+  if (isContiguous(Length))
+    Enclose(leadingDirectives(*Owner, Start));
   return Start;
 }
 
 void Tail::moveTo(Block &B, unsigned Length, Block::iterator NewBodyEnd) {
-  for (unsigned Gathered = settled(Length); Gathered != Length; ++Gathered)
-    Cuts[Gathered + 1] = {Gathered + 1, Taken[Gathered]};
-  for (Cut &C : Cuts)
-    if (!C.Settled)
-      C.At = NewBodyEnd;
   Owner = &B;
   Taken.truncate(Length);
-  Cuts.truncate(Length + 1);
+  InOrder = Length;
+  Cuts = {{0, NewBodyEnd}};
+  for (MachineInstr *MI : Taken)
+    Cuts.push_back({unsigned(Cuts.size()), MI});
   Skipped.clear();
   Cursor = nullptr;
 }

@@ -199,26 +199,38 @@ void absorbTwin(MachineInstr &KeptBundle, const MachineInstr &DroppedBundle) {
   }
 }
 
-/// A number names its instruction on whichever path ran it, and on the others
-/// the variable comes out as unavailable, so numbers need not agree.
-static uint64_t locationDigest(const MachineInstr &MI) {
-  hash_code Digest =
-      hash_combine(MI.getDebugVariable(), MI.getDebugLoc().getInlinedAt(),
-                   MI.getDebugExpression(), MI.isIndirectDebugValue());
-  for (const MachineOperand &MO : MI.debug_operands())
-    if (!MO.isDbgInstrRef())
-      Digest = hash_combine(Digest, operandBits(MO));
-  return uint64_t(Digest) >> 1;
+/// Calls \p Visit on each variable location in \p Range, with a digest in which
+/// an instruction of the range is known by its place instead of its number.
+template <typename Fn> static void digestLocations(InstrRange Range, Fn Visit) {
+  SmallDenseMap<unsigned, unsigned, 8> PlaceOf;
+  unsigned Place = 0;
+  for (MachineInstr &MI : Range) {
+    Place += !MI.isMetaInstruction();
+    if (unsigned Number = MI.peekDebugInstrNum())
+      PlaceOf[Number] = Place;
+    if (!MI.isDebugValueLike())
+      continue;
+    hash_code Digest =
+        hash_combine(MI.getDebugVariable(), MI.getDebugLoc().getInlinedAt(),
+                     MI.getDebugExpression(), MI.isIndirectDebugValue());
+    for (const MachineOperand &MO : MI.debug_operands()) {
+      unsigned Inside =
+          MO.isDbgInstrRef() ? PlaceOf.lookup(MO.getInstrRefInstrIndex()) : 0;
+      Digest = Inside ? hash_combine(Digest, Inside, MO.getInstrRefOpIndex())
+                      : hash_combine(Digest, MO.getType(), operandBits(MO));
+    }
+    Visit(MI, uint64_t(Digest) >> 1);
+  }
 }
 
 void absorbLocations(InstrRange Kept, InstrRange Dropped) {
   SmallDenseSet<uint64_t, 16> Given;
-  for (const MachineInstr &MI : Dropped)
-    if (MI.isDebugValueLike())
-      Given.insert(locationDigest(MI));
-  for (MachineInstr &MI : Kept)
-    if (MI.isDebugValueLike() && !Given.contains(locationDigest(MI)))
+  digestLocations(
+      Dropped, [&](MachineInstr &, uint64_t Digest) { Given.insert(Digest); });
+  digestLocations(Kept, [&](MachineInstr &MI, uint64_t Digest) {
+    if (!Given.contains(Digest))
       forgetLocation(MI);
+  });
 }
 
 } // namespace refold

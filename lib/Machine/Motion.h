@@ -23,7 +23,7 @@ locationOperands(llvm::MachineInstr &MI);
 /// Makes such an instruction say "unavailable".
 void forgetLocation(llvm::MachineInstr &Debug);
 
-/// Answers "may this instruction cross those?" once the frame is laid out.
+/// Answers "may this instruction cross those?", before allocation or after.
 /// Crossed instructions are listed in program order, without debug
 /// instructions and unwind directives, which never change an answer.
 class Motion {
