@@ -52,11 +52,13 @@ static bool pays(Folder &F, Block &From, Block &Arm, const Block &Elsewhere,
   int Saved = int(F.Sizes.ofJump(F.distance(Arm, To))) +
               int(F.Sizes.ofConditionalJump(F.distance(From, Arm))) -
               int(F.Sizes.ofConditionalJump(F.distance(From, To)));
-  // Without a profile the odds are a guess, and the arm may never run.
-  float ArmRuns =
-      F.MF.getFunction().hasProfileData() ? F.edgeFrequency(From, Arm) : 0;
-  float MoreExecuted =
-      float(Lifted) * (F.Graph[From].Frequency - ArmRuns) - ArmRuns;
+  float MoreExecuted = float(Lifted) * F.edgeFrequency(From, Elsewhere) -
+                       F.edgeFrequency(From, Arm);
+  // Without a profile the odds are a guess. Such an arm is often the rare case
+  // of the common path, so the fork is taken to run more, and the arm never.
+  constexpr float Caution = 4;
+  if (!F.MF.getFunction().hasProfileData())
+    MoreExecuted = Caution * float(Lifted) * F.Graph[From].Frequency;
   return F.worth(From, float(Saved), MoreExecuted) > 0;
 }
 
