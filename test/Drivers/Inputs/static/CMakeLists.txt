@@ -3,6 +3,8 @@
 cmake_minimum_required(VERSION 3.20)
 project(MiniLLC LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 17)
+# conda-forge keeps the libraries that LLVM needs in LLVM's prefix.
+list(APPEND CMAKE_PREFIX_PATH ${LLVM_DIR}/../../..)
 find_package(LLVM REQUIRED CONFIG)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 add_executable(mini-llc mini-llc.cpp)
