@@ -150,9 +150,12 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   cleanUp(F);
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
     F.Graph.startRound();
-    bool Changed = Merge && shareLandingPads(F);
+    // Placement changes what a merge costs, but seldom makes the tops of
+    // blocks alike.
+    bool TopsAreNew = Round != 0 || !F.afterPlacement();
+    bool Changed = Merge && TopsAreNew && shareLandingPads(F);
     Changed |= Merge && mergeTails(F);
-    Changed |= hoistCommonCode(F);
+    Changed |= TopsAreNew && hoistCommonCode(F);
     Changed = Changed || liftArms(F);
     if (!Changed)
       break;

@@ -54,6 +54,14 @@ static bool freesAnInput(const EarlyFolder &F, const MachineInstr &MI,
   });
 }
 
+static MachineInstr *const *findTwin(ArrayRef<MachineInstr *> Head,
+                                     const MachineInstr &Model) {
+  return find_if(Head, [&](const MachineInstr *MI) {
+    return MI->getOpcode() == Model.getOpcode() &&
+           Model.isIdenticalTo(*MI, MachineInstr::IgnoreVRegDefs);
+  });
+}
+
 /// One copy of \p Model from each of \p Heads, if all can rise above \p Ending.
 static EarlyFolder::Instrs findCopies(const EarlyFolder &F,
                                       const MachineInstr &Model,
@@ -61,10 +69,7 @@ static EarlyFolder::Instrs findCopies(const EarlyFolder &F,
                                       ArrayRef<MachineInstr *> Ending) {
   EarlyFolder::Instrs Copies, Crossed;
   for (const EarlyFolder::Instrs &Head : Heads) {
-    auto *Twin = find_if(Head, [&](const MachineInstr *MI) {
-      return MI->getOpcode() == Model.getOpcode() &&
-             Model.isIdenticalTo(*MI, MachineInstr::IgnoreVRegDefs);
-    });
+    auto *Twin = findTwin(Head, Model);
     if (Twin == Head.end() || !F.mayShare(Model, **Twin))
       return {};
     Crossed.assign(Ending.begin(), Ending.end());
@@ -112,6 +117,11 @@ bool hoistEarly(EarlyFolder &F, Block &B) {
     if (Heads.back().empty())
       return false;
   }
+  // Few branches get past this.
+  if (none_of(Heads[0], [&](const MachineInstr *MI) {
+        return !MI->isTransient() && findTwin(Heads[1], *MI) != Heads[1].end();
+      }))
+    return false;
   EarlyFolder::Instrs Ending = readEnding(F, B);
   if (Ending.empty())
     return false;
