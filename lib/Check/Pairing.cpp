@@ -181,10 +181,18 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
   if (!Alike || commonFuture(Old.Code, OldEnd))
     Moves.push_back(Move::AnyWay);
   if (Alike && !Same) {
-    // A branch that looks as needless as the old one is probably the old one.
+    auto LeadsToIt = [&](const Target &Arm) {
+      const Segment &Next = Old.Code.Segments[Old.Code.Segments[Arm.To].Last];
+      return Next.Ends == Ending::Branch &&
+             fingerprint(Old.Code, Next, Places.TRI) ==
+                 fingerprint(New.Code, NewEnd, Places.TRI);
+    };
+    // A branch that looks as needless as the old one is probably the old one,
+    // unless it is the very image of the next.
     bool Kept =
         !Moves.empty() && Moves.front() == Move::AnyWay && N.Lead == 0 &&
-        commonFuture(Old.Code, OldEnd) == commonFuture(New.Code, NewEnd);
+        commonFuture(Old.Code, OldEnd) == commonFuture(New.Code, NewEnd) &&
+        !all_of(OldEnd.Targets, LeadsToIt);
     Moves.insert(Kept ? Moves.begin() : Moves.end(), Move::Both);
   }
   return Moves;

@@ -74,11 +74,15 @@ void Product::walk(NodeId Id) {
   Point OldAt = Nodes[Id].Old, NewAt = Nodes[Id].New;
   bool MoveOld = !OldAt.AtEnd, MoveNew = !NewAt.AtEnd;
   if (MoveOld && MoveNew) {
-    int OldNext =
-        distanceLeft(Old.Code, stretchFrom(Old.Code, OldAt.Segment).End);
-    int NewNext =
-        distanceLeft(New.Code, stretchFrom(New.Code, NewAt.Segment).End);
-    int Gap = std::abs(OldNext - NewNext);
+    Point OldEnd = stretchFrom(Old.Code, OldAt.Segment).End;
+    Point NewEnd = stretchFrom(New.Code, NewAt.Segment).End;
+    int OldNext = distanceLeft(Old.Code, OldEnd);
+    int NewNext = distanceLeft(New.Code, NewEnd);
+    // Sides that come to one block are level, however much code it has gained.
+    bool Meet = OldEnd.AtEnd == NewEnd.AtEnd &&
+                Old.Code.Segments[OldEnd.Segment].Home->Id ==
+                    New.Code.Segments[NewEnd.Segment].Home->Id;
+    int Gap = Meet ? 0 : std::abs(OldNext - NewNext);
     if (std::abs(OldNext - distanceLeft(New.Code, NewAt)) < Gap)
       MoveNew = false;
     else if (std::abs(NewNext - distanceLeft(Old.Code, OldAt)) < Gap)
