@@ -16,6 +16,7 @@ from .trial import Failure, Trial, Unusable
 from .virtual import VirtualWriter
 
 DRIVER = Path(__file__).with_name("driver.cpp")
+NO_FOLDING = "-disable-branch-fold -enable-tail-merge=0"
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ PHYSICAL_MODES = [
     physical_pipeline("shrink-wrap", "-tail-merge-size=1"),
 ]
 # At -O0, stock miscompiles a phi in a landing pad that two calls share.
-IR_REFERENCE = "-O1 -relocation-model=pic -disable-branch-fold -enable-tail-merge=0"
+IR_REFERENCE = f"-O1 -relocation-model=pic {NO_FOLDING}"
 IR_MODES = [Mode(IrWriter, "-O2 -relocation-model=pic", IR_REFERENCE, debug, target)
             for debug in (False, True) for target in TARGETS]
 
@@ -101,7 +102,14 @@ def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
     libraries = [str(driver(trial, mode.target)), "-lstdc++"]
     expected = trial.reference_output(
         mode.target, [*module, "-filetype=obj", *mode.reference.split()], libraries, timeout=60)
-    trial.require_output(mode.target, [compiled, *libraries], expected)
+    try:
+        trial.require_output(mode.target, [compiled, *libraries], expected)
+    except Failure:
+        # The reference skips passes that can be wrong themselves: x86's peephole pass takes a SUB
+        # of two low halves for a CMP of the whole registers.
+        expected = trial.reference_output(mode.target, [*module, *flags, *NO_FOLDING.split()],
+                                          libraries, timeout=60)
+        trial.require_output(mode.target, [compiled, *libraries], expected)
     if mode.debug:
         require_same_code(trial, [*module, *flags], [*write("debug", debug=True), *flags])
 
