@@ -27,7 +27,7 @@ static constexpr float HotShare = 0.125;
 Folder::Folder(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate)
     : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Graph(MF), Moves(MF),
-      Sizes(MF) {
+      Sizes(MF, In.KnownForms) {
   bool AllForSize = MF.getFunction().hasOptSize();
   bool HasProfile = In.Profile.hasProfileSummary();
   float Entry =
@@ -146,7 +146,8 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     MF.getRegInfo().invalidateLiveness();
 
   bool Merge = mayMergeTails(In);
-  removeUnreachable(F);
+  if (!F.afterPlacement())
+    removeUnreachable(F);
   cleanUp(F);
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
     F.Graph.startRound();

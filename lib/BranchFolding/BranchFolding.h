@@ -3,6 +3,7 @@
 #ifndef REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
 #define REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
 
+#include "Machine/X86Size.h"
 #include "Support/RuleGate.h"
 
 namespace llvm {
@@ -27,6 +28,7 @@ struct FoldInputs {
   llvm::ProfileSummaryInfo &Profile;
   /// What the target and the pass configuration say, before -enable-tail-merge.
   bool MergeByDefault;
+  X86Size::Forms &KnownForms;
 };
 
 /// Cleans up branches, merges tails and hoists common code.

@@ -169,10 +169,8 @@ void cleanUp(Folder &F) {
       Pending.push_back(B);
     }
   };
-  F.Graph.forEachBlock([&](Block &B) {
-    if (F.Graph.changedInThisRound(B))
-      Queue(&B);
-  });
+  F.Graph.forEachBlock(F.Graph.changedInThisRound(),
+                       [&](Block &B) { Queue(&B); });
   std::reverse(Pending.begin(), Pending.end());
 
   bool LostEdge = false;

@@ -21,7 +21,8 @@ void eraseInstructions(Block &B, Block::iterator From, Block::iterator To) {
 
 FlowGraph::FlowGraph(MachineFunction &MF)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
-      Nodes(MF.getNumBlockIDs()),
+      Nodes(MF.getNumBlockIDs()), ChangedNow(Nodes.size(), true),
+      ChangedLately(ChangedNow),
       TracksLiveness(
           MF.getRegInfo().tracksLiveness() &&
           MF.getSubtarget().getRegisterInfo()->trackLivenessAfterRegAlloc(MF)) {
@@ -78,22 +79,6 @@ void FlowGraph::analyse(Block &B) {
   N.Irregular = !OnlyBranches || any_of(B.successors(), [&](Block *To) {
     return !E.leadsTo(To) || To->isInlineAsmBrIndirectTarget();
   });
-}
-
-Block *FlowGraph::next(Block &B) const {
-  Block *Next = B.getNextNode();
-  return Next && !(*this)[*Next].Removed ? Next : nullptr;
-}
-
-Block *FlowGraph::fallingInto(Block &B) const {
-  Block *Previous = B.getPrevNode();
-  return Previous && (*this)[*Previous].Out.leadsTo(&B) ? Previous : nullptr;
-}
-
-bool FlowGraph::isAnchored(const Block &B) {
-  return B.isEntryBlock() || B.isEHPad() || B.hasAddressTaken() ||
-         B.isInlineAsmBrIndirectTarget() || B.hasLabelMustBeEmitted() ||
-         B.isEHScopeEntry() || compat::isEHContinuation(B);
 }
 
 Block::iterator FlowGraph::bodyEnd(Block &B) const {
@@ -180,6 +165,8 @@ Block &FlowGraph::split(Block &B, Block::iterator At) {
   Block &Tail = *MF.CreateMachineBasicBlock(B.getBasicBlock());
   MF.insert(std::next(B.getIterator()), &Tail);
   Nodes.resize(MF.getNumBlockIDs());
+  ChangedNow.resize(Nodes.size());
+  ChangedLately.resize(Nodes.size());
   Node &Old = (*this)[B], &New = addNode(Tail);
   New.Frequency = Old.Frequency;
   New.Scope = Old.Scope;

@@ -3,6 +3,8 @@
 #ifndef REFOLD_BRANCHFOLDING_FLOWGRAPH_H
 #define REFOLD_BRANCHFOLDING_FLOWGRAPH_H
 
+#include "Support/LLVMCompat.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/MachineBasicBlock.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/Allocator.h"
@@ -41,8 +43,6 @@ struct Node {
   /// Executions per call of the function.
   float Frequency = 0;
   int Scope = 0;
-  /// The last round in which the block's instructions or edges changed.
-  unsigned ChangedIn = 0;
   bool ForSize = false;
   bool Removed = false;
   /// The block has successors or terminators that Out does not describe.
@@ -76,11 +76,30 @@ public:
         Visit(*Nodes[I]->Self);
   }
 
-  Block *next(Block &B) const;
+  /// Calls \p Visit on the blocks in \p Numbers, which it may add to.
+  template <typename Fn>
+  void forEachBlock(const llvm::BitVector &Numbers, Fn Visit) {
+    for (unsigned I : Numbers.set_bits())
+      if (Nodes[I] && !Nodes[I]->Removed)
+        Visit(*Nodes[I]->Self);
+  }
+
+  Block *next(Block &B) const {
+    Block *Next = B.getNextNode();
+    return Next && !(*this)[*Next].Removed ? Next : nullptr;
+  }
   /// The block that falls into \p B in the present layout, if any.
-  Block *fallingInto(Block &B) const;
+  Block *fallingInto(Block &B) const {
+    Block *Previous = B.getPrevNode();
+    return Previous && (*this)[*Previous].Out.leadsTo(&B) ? Previous : nullptr;
+  }
   /// Something other than a branch enters \p B, or names it.
-  static bool isAnchored(const Block &B);
+  static bool isAnchored(const Block &B) {
+    return B.isEHPad() || B.hasAddressTaken() ||
+           B.isInlineAsmBrIndirectTarget() || B.hasLabelMustBeEmitted() ||
+           B.isEHScopeEntry() || compat::isEHContinuation(B) ||
+           &B == &B.getParent()->front();
+  }
   /// Where the branches that the exit stands for begin.
   Block::iterator bodyEnd(Block &B) const;
   /// The exit's condition negated, if the target can express that.
@@ -91,19 +110,21 @@ public:
   bool tracksLiveness() const { return TracksLiveness; }
 
   /// Rounds let a rule skip what has not changed since it last looked.
-  void startRound() { ++Round; }
+  void startRound() {
+    ChangedLately = ChangedNow;
+    ChangedNow.reset();
+  }
   void touch(Block &B) {
-    (*this)[B].ChangedIn = Round;
+    ChangedNow.set(B.getNumber());
+    ChangedLately.set(B.getNumber());
     Touched.push_back(&B);
   }
   /// The blocks touched since the last call.
   llvm::SmallVector<Block *, 8> takeTouched() { return std::move(Touched); }
-  bool changedInThisRound(const Block &B) const {
-    return (*this)[B].ChangedIn == Round;
-  }
-  bool changedLately(const Block &B) const {
-    return (*this)[B].ChangedIn + 1 >= Round;
-  }
+  /// By block number. At first every block counts as changed.
+  const llvm::BitVector &changedInThisRound() const { return ChangedNow; }
+  /// The same for this round and the one before it.
+  const llvm::BitVector &changedLately() const { return ChangedLately; }
 
   /// Sends \p From's edge to \p Old to \p New. \p From must not be an opaque
   /// block that falls into \p Old.
@@ -142,7 +163,7 @@ private:
   llvm::SmallVector<Node *, 32> Nodes;
   llvm::SpecificBumpPtrAllocator<Node> Storage;
   llvm::SmallVector<Block *, 8> Touched;
-  unsigned Round = 0;
+  llvm::BitVector ChangedNow, ChangedLately;
   bool TracksLiveness;
 };
 

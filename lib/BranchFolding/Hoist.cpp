@@ -98,10 +98,6 @@ bool Hoister::mayHoistInto() const {
     // Legality: another way into the successor would miss the instruction.
     if (Arm->pred_size() != 1 || FlowGraph::isAnchored(*Arm) || Arm == &B)
       return false;
-  if (!F.Graph.changedLately(B) && none_of(B.successors(), [&](Block *Arm) {
-        return F.Graph.changedLately(*Arm);
-      }))
-    return false;
   for (const MachineInstr &Branch : B.terminators())
     // Legality: the operands do not describe all that it does.
     if (!Branch.isDebugInstr() && (!Branch.isBranch() || Branch.isBundle()))
@@ -236,9 +232,20 @@ bool hoistCommonCode(Folder &F) {
   if (!F.Gate.enabled(Rule::Hoist))
     return false;
   bool Changed = false;
-  F.Graph.forEachBlock([&](Block &B) {
-    if (B.succ_size() > 1)
-      Changed |= Hoister(F, B).run();
+  BitVector Due = F.Graph.changedLately();
+  auto WakeFork = [&](Block &Arm) {
+    if (Arm.pred_size() == 1)
+      Due.set((*Arm.pred_begin())->getNumber());
+  };
+  if (!Due.all())
+    F.Graph.forEachBlock(F.Graph.changedLately(), WakeFork);
+  F.Graph.forEachBlock(Due, [&](Block &B) {
+    if (B.succ_size() < 2 || !Hoister(F, B).run())
+      return;
+    Changed = true;
+    WakeFork(B);
+    for (Block *Arm : B.successors())
+      Due.set(Arm->getNumber());
   });
   return Changed;
 }

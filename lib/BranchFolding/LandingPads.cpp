@@ -55,14 +55,12 @@ static std::optional<Pad> readPad(Folder &F, LandingPadInfo &Info) {
 }
 
 static uint64_t hashPad(const Folder &F, const Pad &P) {
-  hash_code Hash = hash_value(P.Info->TypeIds.size());
   const Exit &E = F.Graph[P.block()].Out;
+  uint64_t Hash = uintptr_t(E.Taken) + uintptr_t(E.Other);
   for (const MachineInstr *MI : P.Body)
     if (!MI->isCFIInstruction())
-      Hash = hash_combine(Hash, twinHash(*MI));
-  return uint64_t(
-             hash_combine(Hash, uintptr_t(E.Taken) ^ uintptr_t(E.Other))) >>
-         1;
+      Hash = Hash * 3 + twinHash(*MI);
+  return uint64_t(hash_value(Hash + P.Info->TypeIds.size())) >> 1;
 }
 
 static bool doSame(const Folder &F, const Pad &A, const Pad &B) {
@@ -114,17 +112,18 @@ bool shareLandingPads(Folder &F) {
       !hasCallSiteTable(F.MF))
     return false;
 
-  // A pad that an earlier pass erased leaves its record behind.
-  SmallPtrSet<const Block *, 16> Present;
   bool AnyChanged = false;
-  F.Graph.forEachBlock([&](Block &B) {
-    if (B.isEHPad()) {
-      Present.insert(&B);
-      AnyChanged |= F.Graph.changedLately(B);
-    }
-  });
+  F.Graph.forEachBlock(F.Graph.changedLately(),
+                       [&](Block &B) { AnyChanged |= B.isEHPad(); });
   if (!AnyChanged)
     return false;
+
+  // A pad that an earlier pass erased leaves its record behind.
+  SmallPtrSet<const Block *, 16> Present;
+  F.Graph.forEachBlock([&](Block &B) {
+    if (B.isEHPad())
+      Present.insert(&B);
+  });
 
   SmallPtrSet<const MCSymbol *, 16> DroppedLabels;
   DenseMap<uint64_t, SmallVector<Pad, 1>> Seen;

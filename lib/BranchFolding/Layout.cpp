@@ -42,8 +42,11 @@ private:
   void findEnds();
 
   Folder &F;
-  SmallVector<Block *, 32> Order;
-  std::vector<Links> All;
+  /// In the present order: the blocks that begin a run, and those that end one
+  /// by jumping.
+  SmallVector<Block *, 32> Starts, Jumpers;
+  SmallVector<Links, 32> All;
+  size_t Blocks = 0;
   bool Changed = false;
   /// How many more blocks tryTrade() may walk over.
   size_t Budget = 0;
@@ -53,10 +56,12 @@ private:
 
 Runs::Runs(Folder &F) : F(F), All(F.MF.getNumBlockIDs()) {
   for (Block *B = &F.MF.front(); B; B = F.Graph.next(*B)) {
-    Order.push_back(B);
+    ++Blocks;
     if (Block *Before = F.Graph.fallingInto(*B)) {
       of(*B).Before = Before;
       of(*Before).After = B;
+    } else {
+      Starts.push_back(B);
     }
   }
 }
@@ -68,13 +73,15 @@ static bool endsInCall(const Block &B) {
 
 /// An exit between a branch and its other target is usually the rare way out.
 void Runs::cutBeforeExits() {
-  for (Block *B : Order) {
-    const Exit &E = F.Graph[*B].Out;
-    Block *Between = of(*B).After;
-    if (E.How != Exit::Branch || !Between || !isExit(*Between))
+  // What follows an exit begins a run.
+  for (Block *&Start : drop_begin(Starts)) {
+    Block *Beyond = Start, *Between = Beyond->getPrevNode();
+    Block *B = of(*Between).Before;
+    if (!isExit(*Between) || B != Between->getPrevNode() || !B)
       continue;
-    Block *Beyond = F.Graph.next(*Between);
-    if (!E.leadsTo(Beyond) || (E.Taken == Beyond && !F.Graph.reversed(E)))
+    const Exit &E = F.Graph[*B].Out;
+    if (E.How != Exit::Branch || !E.leadsTo(Beyond) ||
+        (E.Taken == Beyond && !F.Graph.reversed(E)))
       continue;
     if (isExit(*Beyond) && (!endsInCall(*Between) || endsInCall(*Beyond)))
       continue;
@@ -83,19 +90,20 @@ void Runs::cutBeforeExits() {
     of(*Between).Before = nullptr;
     of(*B).After = Beyond;
     of(*Beyond).Before = B;
+    Start = Between;
     Changed = true;
   }
 }
 
 void Runs::findEnds() {
-  for (Block *First : Order) {
-    if (of(*First).Before)
-      continue;
+  for (Block *First : Starts) {
     Block *Last = First;
     while (of(*Last).After)
       Last = of(*Last).After;
     of(*First).FarEnd = Last;
     of(*Last).FarEnd = First;
+    if (F.Graph[*Last].Out.isAnalysed())
+      Jumpers.push_back(Last);
   }
 }
 
@@ -165,10 +173,10 @@ bool Runs::tryTrade(Block &Jumper, Block &To) {
 
 void Runs::tradeJumps() {
   constexpr size_t StepsPerBlock = 32;
-  Budget = StepsPerBlock * Order.size();
-  for (Block *B : Order) {
+  Budget = StepsPerBlock * Blocks;
+  for (Block *B : Jumpers) {
     const Exit &E = F.Graph[*B].Out;
-    if (of(*B).After || !E.isAnalysed())
+    if (of(*B).After)
       continue;
     if (E.How == Exit::Goto || (!tryTrade(*B, *E.Other) && F.Graph.reversed(E)))
       tryTrade(*B, *E.Taken);
@@ -177,15 +185,13 @@ void Runs::tradeJumps() {
 
 void Runs::linkJumps() {
   findEnds();
-  SmallVector<Block *, 32> Jumpers(make_filter_range(Order, [&](Block *B) {
-    return !of(*B).After && F.Graph[*B].Out.isAnalysed();
-  }));
+  SmallVector<Block *, 32> Queue(Jumpers);
   if (F.afterPlacement())
-    sort(Jumpers, [&](Block *A, Block *B) {
+    sort(Queue, [&](Block *A, Block *B) {
       return std::make_pair(-F.Graph[*A].Frequency, A->getNumber()) <
              std::make_pair(-F.Graph[*B].Frequency, B->getNumber());
     });
-  for (Block *B : Jumpers) {
+  for (Block *B : Queue) {
     const Exit &E = F.Graph[*B].Out;
     if (E.How == Exit::Goto || (!tryLink(*B, *E.Other) && F.Graph.reversed(E)))
       tryLink(*B, *E.Taken);
@@ -193,8 +199,7 @@ void Runs::linkJumps() {
 }
 
 void Runs::apply() {
-  SmallVector<Block *, 32> Starts(
-      make_filter_range(Order, [&](Block *B) { return !of(*B).Before; }));
+  erase_if(Starts, [&](Block *B) { return of(*B).Before; });
   if (!F.afterPlacement()) {
     auto Stays = [&](Block *B) {
       return !isExit(*B) || B->isEHPad() || B->isEntryBlock();

@@ -45,6 +45,24 @@ struct Offer {
   MachineInstr *MI;
 };
 
+/// A block, and where it goes.
+struct Candidate {
+  Block *Meeting;
+  /// The other target of a conditional branch, or -1.
+  int Second;
+  int Scope;
+  int Number;
+
+  auto exit() const { return std::tie(Meeting, Second, Scope); }
+  bool operator==(const Candidate &Other) const {
+    return Number == Other.Number;
+  }
+  bool operator<(const Candidate &Other) const {
+    return std::tie(Second, Scope, Number) <
+           std::tie(Other.Second, Other.Scope, Other.Number);
+  }
+};
+
 class TailMerger {
 public:
   explicit TailMerger(Folder &F) : F(F) {}
@@ -122,6 +140,26 @@ void TailMerger::renameToAgree(ArrayRef<Tail *> Members,
   }
 }
 
+/// Drops most of the offers that only one member makes, which spares sorting
+/// them.
+static void dropUnmatched(SmallVectorImpl<Offer> &Offers) {
+  constexpr unsigned Nobody = ~0U, Several = ~1U;
+  unsigned Bits = Log2_64_Ceil(Offers.size() + 1) + 2;
+  SmallVector<unsigned, 256> Makers(size_t(1) << Bits, Nobody);
+  auto MakerOf = [&](const Offer &O) -> unsigned & {
+    return Makers[(O.Hash << 1) >> (64 - Bits)];
+  };
+  for (const Offer &O : Offers)
+    MakerOf(O) =
+        MakerOf(O) == Nobody || MakerOf(O) == O.Member ? O.Member : Several;
+  Offer *Kept = Offers.begin();
+  for (const Offer &O : Offers) {
+    *Kept = O;
+    Kept += MakerOf(O) == Several;
+  }
+  Offers.erase(Kept, Offers.end());
+}
+
 /// Sorts \p Members by the instruction they go on with, and takes it.
 SmallVector<Tails, 2> TailMerger::divide(ArrayRef<Tail *> Members,
                                          unsigned Length) const {
@@ -137,6 +175,9 @@ SmallVector<Tails, 2> TailMerger::divide(ArrayRef<Tail *> Members,
     for (auto [Rank, MI] : enumerate(Nearby))
       Offers.push_back({twinHash(*MI), unsigned(Index), unsigned(Rank), MI});
   }
+  dropUnmatched(Offers);
+  if (Offers.empty())
+    return {};
   sort(Offers, [](const Offer &A, const Offer &B) {
     return std::tie(A.Hash, A.Member, A.Rank) <
            std::tie(B.Hash, B.Member, B.Rank);
@@ -337,39 +378,69 @@ static bool sameDecision(const FlowGraph &Graph, const Exit &A, const Exit &B) {
   return A.How != Exit::Branch || Graph.polarity(A, B) == (A.Taken == B.Taken);
 }
 
-bool TailMerger::run() {
-  using Key = std::tuple<int, int, int>;
-  SmallVector<std::pair<Key, int>, 64> Keyed;
-  F.Graph.forEachBlock([&](Block &B) {
+/// Blocks that share an exit meet at the later of its targets.
+static Block *meetingPoint(const Exit &E) {
+  return E.How == Exit::Branch && E.Other->getNumber() > E.Taken->getNumber()
+             ? E.Other
+             : E.Taken;
+}
+
+/// Lists the blocks that may share a tail with one that changed, by exit.
+static SmallVector<Candidate, 64> findCandidates(Folder &F) {
+  BitVector Stirred(F.MF.getNumBlockIDs());
+  bool LeaverChanged = false;
+  F.Graph.forEachBlock(F.Graph.changedLately(), [&](Block &B) {
+    const Exit &E = F.Graph[B].Out;
+    LeaverChanged |= E.How == Exit::Leave;
+    if (Block *To = meetingPoint(E))
+      Stirred[To->getNumber()] = To->pred_size() > 1;
+  });
+
+  SmallVector<Candidate, 64> Found;
+  auto Add = [&](Block &B, Block *Meeting) {
     const Node &N = F.Graph[B];
     const Exit &E = N.Out;
-    if ((E.Taken && E.Taken->pred_size() < 2) ||
-        (E.Other && E.Other->pred_size() < 2))
-      return;
     // Legality: the tail's edges are not all known, or lead back into it.
     if (E.How == Exit::Opaque || N.Irregular || E.leadsTo(&B))
       return;
-    int Low = -1, High = -1;
-    if (E.How == Exit::Goto)
-      High = E.Taken->getNumber();
-    else if (E.How == Exit::Branch)
-      std::tie(Low, High) =
-          std::minmax({E.Taken->getNumber(), E.Other->getNumber()});
-    Keyed.push_back({{High, Low, N.Scope}, B.getNumber()});
+    Block *Second = E.Taken == Meeting ? E.Other : E.Taken;
+    if (meetingPoint(E) == Meeting && (!Second || Second->pred_size() > 1))
+      Found.push_back(
+          {Meeting, Second ? Second->getNumber() : -1, N.Scope, B.getNumber()});
+  };
+  auto SortFrom = [&](size_t First) {
+    std::sort(Found.begin() + First, Found.end());
+    Found.erase(std::unique(Found.begin() + First, Found.end()), Found.end());
+  };
+  if (LeaverChanged) {
+    F.Graph.forEachBlock([&](Block &B) {
+      if (F.Graph[B].Out.How == Exit::Leave)
+        Add(B, nullptr);
+    });
+    SortFrom(0);
+  }
+  F.Graph.forEachBlock(Stirred, [&](Block &Meeting) {
+    size_t First = Found.size();
+    for (Block *From : Meeting.predecessors())
+      Add(*From, &Meeting);
+    SortFrom(First);
   });
-  sort(Keyed);
+  return Found;
+}
 
+bool TailMerger::run() {
+  SmallVector<Candidate, 64> Candidates = findCandidates(F);
   SmallVector<SmallVector<Block *, 8>, 2> Groups;
-  for (auto *First = Keyed.begin(), *Last = First; First != Keyed.end();
-       First = Last) {
+  for (auto *First = Candidates.begin(), *Last = First;
+       First != Candidates.end(); First = Last) {
     bool Stirred = false;
-    for (; Last != Keyed.end() && Last->first == First->first; ++Last)
-      Stirred |= F.Graph.changedLately(*F.MF.getBlockNumbered(Last->second));
+    for (; Last != Candidates.end() && Last->exit() == First->exit(); ++Last)
+      Stirred |= F.Graph.changedLately().test(Last->Number);
     if (!Stirred || Last - First < 2)
       continue;
     Groups.clear();
-    for (int Number : make_second_range(make_range(First, Last))) {
-      Block *B = F.MF.getBlockNumbered(Number);
+    for (const Candidate &C : make_range(First, Last)) {
+      Block *B = F.MF.getBlockNumbered(C.Number);
       auto *Group = find_if(Groups, [&](ArrayRef<Block *> G) {
         return sameDecision(F.Graph, F.Graph[*G.front()].Out, F.Graph[*B].Out);
       });

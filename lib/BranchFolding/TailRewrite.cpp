@@ -100,7 +100,8 @@ void applyMerge(Folder &F, const MergePlan &Plan) {
   Block &Head = Kept.block();
   Block &Shared = Split ? F.Graph.split(Head, Starts.front()) : Head;
   Kept.moveTo(Shared, Plan.Length, F.Graph.bodyEnd(Shared));
-  F.Graph.updateLiveIns(Shared);
+  if (Split)
+    F.Graph.updateLiveIns(Shared);
 
   for (auto [T, Start] : drop_begin(zip(All, Starts))) {
     const Node &From = F.Graph[T->block()];

@@ -12,9 +12,9 @@ namespace refold {
 
 static constexpr unsigned CommonInstrBytes = 4;
 
-InstrSize::InstrSize(const MachineFunction &MF)
+InstrSize::InstrSize(const MachineFunction &MF, X86Size::Forms &KnownForms)
     : TII(*MF.getSubtarget().getInstrInfo()),
-      Estimate(TII, *MF.getSubtarget().getRegisterInfo()),
+      Estimate(TII, *MF.getSubtarget().getRegisterInfo(), KnownForms),
       IsX86(MF.getTarget().getTargetTriple().isX86()),
       IsThumb(MF.getTarget().getTargetTriple().isThumb()) {}
 

@@ -19,7 +19,7 @@ class InstrSize {
 public:
   static constexpr unsigned ShortJumpReach = 127;
 
-  explicit InstrSize(const llvm::MachineFunction &MF);
+  InstrSize(const llvm::MachineFunction &MF, X86Size::Forms &KnownForms);
 
   unsigned of(const llvm::MachineInstr &MI) const;
 
@@ -32,7 +32,7 @@ public:
 
 private:
   const llvm::TargetInstrInfo &TII;
-  mutable X86Size Estimate;
+  X86Size Estimate;
   bool IsX86;
   bool IsThumb;
 };

@@ -107,12 +107,12 @@ unsigned X86Size::addressBytes(const MachineInstr &MI, unsigned First) const {
   return SIB + (Offset.getImm() != 0 || Low == NeedsDisplacement);
 }
 
-unsigned X86Size::of(const MachineInstr &MI) {
-  auto [Known, IsNew] = Forms.try_emplace(MI.getOpcode());
+unsigned X86Size::of(const MachineInstr &MI) const {
+  auto [Entry, IsNew] = Known.try_emplace(MI.getOpcode());
   // The form of a target's own instruction does not depend on its operands.
   if (IsNew || !isTargetSpecificOpcode(MI.getOpcode()))
-    Known->second = formOf(MI);
-  const Form &F = Known->second;
+    Entry->second = formOf(MI);
+  const Form &F = Entry->second;
 
   unsigned Bytes = F.Bytes;
   if (F.Address >= 0)

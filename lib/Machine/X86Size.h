@@ -16,12 +16,6 @@ namespace refold {
 /// Estimates the length of an x86 instruction's encoding.
 class X86Size {
 public:
-  X86Size(const llvm::TargetInstrInfo &TII, const llvm::TargetRegisterInfo &TRI)
-      : TII(TII), TRI(TRI) {}
-
-  unsigned of(const llvm::MachineInstr &MI);
-
-private:
   /// What the opcode alone says.
   struct Form {
     /// Prefixes, opcode and ModRM.
@@ -33,12 +27,22 @@ private:
     /// Operand numbers, or -1.
     int8_t Address = -1, Immediate = -1;
   };
+  /// By opcode. It saves time to keep them from one function to the next.
+  using Forms = llvm::DenseMap<unsigned, Form>;
+
+  X86Size(const llvm::TargetInstrInfo &TII, const llvm::TargetRegisterInfo &TRI,
+          Forms &Known)
+      : TII(TII), TRI(TRI), Known(Known) {}
+
+  unsigned of(const llvm::MachineInstr &MI) const;
+
+private:
   Form formOf(const llvm::MachineInstr &MI) const;
   unsigned addressBytes(const llvm::MachineInstr &MI, unsigned First) const;
 
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
-  llvm::DenseMap<unsigned, Form> Forms;
+  Forms &Known;
 };
 
 } // namespace refold

@@ -37,15 +37,18 @@ protected:
            getAnalysis<TargetPassConfig>().getEnableTailMerge();
   }
 
-  void fold(MachineFunction &MF, FoldPhase Phase, RuleGate &Gate) const {
+  void fold(MachineFunction &MF, FoldPhase Phase, RuleGate &Gate) {
     foldBranches(
         MF,
         {Phase, getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
          getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI(),
          getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
-         mergesByDefault(MF)},
+         mergesByDefault(MF), KnownForms},
         Gate);
   }
+
+private:
+  X86Size::Forms KnownForms;
 };
 
 class BranchFoldingPass : public FoldingPass {
