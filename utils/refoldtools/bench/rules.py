@@ -16,6 +16,8 @@ from .size import compiled_bytes
 
 BOLD_RULE = re.compile(r'^REFOLD_RULE\(\w+,\s*"([^"]+)",\s*Bold', re.MULTILINE)
 COUNT = re.compile(r"^refold: (\S+) (\d+)$", re.MULTILINE)
+# These change other rules' decisions, and have no count of their own.
+POLICIES = ("weigh-bytes",)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def tables(plan: Plan) -> list[Table]:
             size = code_bytes(workspace.llvm, output)
         fired = {name: int(count) for name, count in COUNT.findall(log) if name in rules}
         saved = {name: compiled_bytes(refold.with_options(f"-refold-disable={name}"), module) - size
-                 for name in fired}
+                 for name in (*fired, *POLICIES)}
         return Contributions(compiled_bytes(workspace.stock, module), size, fired, saved)
 
     figures = plan.measure("Each rule off in turn", probe, [workspace.refold])
@@ -61,8 +63,9 @@ def tables(plan: Plan) -> list[Table]:
                          f"Refold saves {gain:,} of stock's {stock:,} bytes there. Rules overlap "
                          "and feed each other, so the shares do not add up to one.")
     for name, size in saved.most_common():
-        table.add(name, fired[name], size, 100 * size / stock, size / gain if gain > 0 else None)
+        table.add(name, None if name in POLICIES else fired[name], size, 100 * size / stock,
+                  size / gain if gain > 0 else None)
     (plan.output / "rules.svg").write_text(bar_chart(
         "Code bytes that each rule saves, as a share of stock's",
-        [(name, 100 * size / stock) for name, size in saved.most_common() if fired[name]]))
+        [(name, 100 * size / stock) for name, size in saved.most_common() if size]))
     return [table]
