@@ -39,7 +39,8 @@ public:
       Excess &Entry = Ahead[Risk.Function];
       if (Sign > 0)
         Entry.Example = Risk.Source;
-      if ((Entry.Count += Sign) == 0)
+      Entry.Count += Sign;
+      if (Entry.Count == 0)
         Ahead.erase(Risk.Function);
     };
     forEach(Paths.Old, E.Old, [&](const Op &Risk) { Count(Risk, -1); });
