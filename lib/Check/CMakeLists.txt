@@ -5,6 +5,7 @@ target_sources(RefoldObjects PRIVATE
   Executor.cpp
   Histories.cpp
   Image.cpp
+  LaterStores.cpp
   Locations.cpp
   OpBuilder.cpp
   Pairing.cpp

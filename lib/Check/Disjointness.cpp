@@ -133,8 +133,8 @@ static bool sameValue(const Terms &Values, Value A, Value B) {
   });
 }
 
-bool Disjointness::apart(const Terms &Values, Value A, Value B) {
-  const Instr &First = *Values.op(A).Source, &Second = *Values.op(B).Source;
+bool Disjointness::apart(const Terms &Values, Value A, const Instr &First,
+                         Value B, const Instr &Second) {
   if (apart(First, Second))
     return true;
   std::optional<Address> OfA = addressOf(First), OfB = addressOf(Second);

@@ -18,7 +18,12 @@ public:
   /// By their memory operands alone.
   bool apart(const Instr &A, const Instr &B) const;
   /// For two Applys of one version, also by their addresses.
-  bool apart(const Terms &Values, Value A, Value B);
+  bool apart(const Terms &Values, Value A, Value B) {
+    return apart(Values, A, *Values.op(A).Source, B, *Values.op(B).Source);
+  }
+  /// The same, with the memory operands of other instructions of their shapes.
+  bool apart(const Terms &Values, Value A, const Instr &First, Value B,
+             const Instr &Second);
 
 private:
   struct Address {

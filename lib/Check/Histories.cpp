@@ -14,6 +14,8 @@ constexpr unsigned MaxStoresCrossed = 64;
 constexpr unsigned MaxExtraEvents = 4;
 constexpr StringLiteral EffectsDiffer =
     "an effect is missing, added or out of order";
+constexpr StringLiteral LoadMoved =
+    "a load moved past something that may change what it reads";
 
 static Value earlier(const Terms &Values, Value Event) {
   return Values.child(Event, 0);
@@ -134,6 +136,7 @@ void Prover::checkStore(const Claim &C) {
         return fail(C, "stores that may overlap changed places");
       need(C, withEvents(Old, earlier(Old, History), Crossed),
            earlier(New, C.New));
+      Stores.notePair(Old.data(Store), New.data(Latest));
       return need(C, Store, Latest);
     }
     Crossed.push_back(Store);
@@ -145,20 +148,30 @@ void Prover::checkStore(const Claim &C) {
 
 namespace {
 
-/// The plain stores just before a load, and which of them it cannot see.
+bool isAccess(const Terms &Values, Value History) {
+  if (Values.kind(History) != TermKind::Event)
+    return false;
+  Effect Does = Values.op(applyOf(Values, History)).Does;
+  return Does != Effect::Fence && Does != Effect::Unknown;
+}
+
+/// The stores just before a load, back to the first event that \p Passes
+/// rejects, and which of them the load cannot see.
 class RecentStores {
 public:
   RecentStores(Terms &Values, Value Load,
-               function_ref<bool(Value, Value)> Apart)
+               function_ref<bool(Value, Value)> Apart,
+               bool (*Passes)(const Terms &, Value) = endsInPlainStore)
       : Values(Values),
         History(Values.child(Load, Values.numChildren(Load) - 1)) {
     Progress.push_back(Values.progress(History));
     Value Rest = History;
     SmallVector<Value, 8> Updates;
-    for (unsigned Depth = 0;
-         endsInPlainStore(Values, Rest) && Depth != MaxStoresCrossed;
+    for (unsigned Depth = 0; Passes(Values, Rest) && Depth != MaxStoresCrossed;
          Rest = earlier(Values, Rest), ++Depth) {
       Value Store = applyOf(Values, Rest);
+      if (Values.op(Store).Does == Effect::OrderedLoad)
+        continue;
       // The load might see it through a later store that reads memory.
       if (Apart(Load, Store) &&
           all_of(Updates, [&](Value Later) { return Apart(Later, Store); })) {
@@ -185,15 +198,34 @@ public:
 
   /// Of without(N), for each N.
   SmallVector<uint32_t, 8> Progress;
+  SmallVector<Value, 8> Unseen;
   bool ReachesLeaf;
 
 private:
   Terms &Values;
   Value History;
-  SmallVector<Value, 8> Unseen;
 };
 
 } // namespace
+
+/// The old stores that the new \p Store may be, and that \p C's load cannot
+/// see.
+SmallVector<OpId, 2> Prover::harmlessCounterparts(const Claim &C, Value Store) {
+  auto Found = Stores.after(Old.data(C.Old), New.op(Store).Function);
+  erase_if(Found, [&](OpId Was) {
+    return !Accesses.apart(New, C.New, *C.OldUser, Store,
+                           *Paths.Old.Code.Ops[Was].Source);
+  });
+  return Found;
+}
+
+void Prover::checkCounterparts() {
+  for (const Crossing &Sunk : Crossings)
+    if (none_of(Sunk.OldStores, [&](OpId Was) {
+          return Stores.becameOnly(Was, Sunk.NewStore);
+        }))
+      fail(Sunk.Loads, LoadMoved);
+}
 
 /// \p C is about two plain loads. Returns false if that is all there is to do
 /// for them here.
@@ -208,21 +240,44 @@ bool Prover::checkLoadedMemory(const Claim &C) {
 
   RecentStores OldStores(
       Old, C.Old, [&](Value A, Value B) { return Accesses.apart(Old, A, B); });
+  auto Matches = [&](const RecentStores &NewStores) -> std::optional<size_t> {
+    for (auto [OldCount, OldProgress] : enumerate(OldStores.Progress))
+      for (auto [NewCount, NewProgress] : enumerate(NewStores.Progress))
+        if (Lead + OldProgress == NewProgress) {
+          need(C, OldStores.without(OldCount), NewStores.without(NewCount));
+          return NewCount;
+        }
+    return std::nullopt;
+  };
   // The old load's memory operands are this path's alone, and so more exact.
-  RecentStores NewStores(New, C.New, [&](Value A, Value B) {
-    return Accesses.apart(New, A, B) ||
-           (A == C.New && Accesses.apart(*C.OldUser, *New.op(B).Source));
-  });
-  for (auto [OldCount, OldProgress] : enumerate(OldStores.Progress))
-    for (auto [NewCount, NewProgress] : enumerate(NewStores.Progress))
-      if (Lead + OldProgress == NewProgress) {
-        need(C, OldStores.without(OldCount), NewStores.without(NewCount));
-        return true;
-      }
+  auto PlainlyApart = [&](Value A, Value B) {
+    return New.op(B).Does == Effect::Store &&
+           (Accesses.apart(New, A, B) ||
+            (A == C.New && Accesses.apart(*C.OldUser, *New.op(B).Source)));
+  };
+  if (Matches(RecentStores(New, C.New, PlainlyApart)))
+    return true;
+
+  // So are the old store's, but which one that is shows only at the end. The
+  // new accesses count as ordered if merging has left them no operands.
+  RecentStores NewStores(
+      New, C.New,
+      [&](Value A, Value B) {
+        return PlainlyApart(A, B) ||
+               (A == C.New && !harmlessCounterparts(C, B).empty());
+      },
+      isAccess);
+  if (std::optional<size_t> Crossed = Matches(NewStores)) {
+    for (Value Store : ArrayRef(NewStores.Unseen).take_front(*Crossed))
+      if (!PlainlyApart(C.New, Store))
+        Crossings.push_back(
+            {C, New.data(Store), harmlessCounterparts(C, Store)});
+    return true;
+  }
   if (C.At != Product::Root && (OldStores.ReachesLeaf || NewStores.ReachesLeaf))
     moveUp(C);
   else
-    fail(C, "a load moved past something that may change what it reads");
+    fail(C, LoadMoved);
   return false;
 }
 

@@ -43,7 +43,8 @@ Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
     : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
       Promised(Promised), Accesses(Accesses), Guesses(Guesses),
       Shortcut(Shortcut), FencesMaySpread(spreadsAFence(Paths)),
-      SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()) {}
+      SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()),
+      Stores(Paths.Old.Code) {}
 
 void Prover::fail(const Claim &C, StringRef Reason) {
   if (Result)
@@ -325,6 +326,7 @@ Finding Prover::run() {
         return undecided("the proof grew too large");
     }
   }
+  checkCounterparts();
   return Result ? Result : Incomplete;
 }
 

@@ -5,6 +5,7 @@
 
 #include "Check/Disjointness.h"
 #include "Check/EventGuesses.h"
+#include "Check/LaterStores.h"
 #include "Check/Product.h"
 #include "Check/Promises.h"
 #include "llvm/ADT/DenseSet.h"
@@ -68,6 +69,8 @@ private:
   bool earlierFitsBetter(const Op &Was, Value Event) const;
   void checkStore(const Claim &C);
   bool checkLoadedMemory(const Claim &C);
+  llvm::SmallVector<OpId, 2> harmlessCounterparts(const Claim &C, Value Store);
+  void checkCounterparts();
 
   const Product &Paths;
   Terms &Old, &New;
@@ -88,6 +91,15 @@ private:
   std::vector<std::pair<NodeId, Value>> FirstClaim;
   llvm::BitVector SamePhysical;
   llvm::DenseSet<std::tuple<NodeId, Value, Value>> OtherClaims;
+
+  /// A load sank below NewStore, which is right if that is one of OldStores.
+  struct Crossing {
+    Claim Loads;
+    OpId NewStore;
+    llvm::SmallVector<OpId, 2> OldStores;
+  };
+  std::vector<Crossing> Crossings;
+  LaterStores Stores;
 
   /// For the shortcut: lists, linked by index, of the edges that write each
   /// virtual register, and the registers to which it does not apply.
