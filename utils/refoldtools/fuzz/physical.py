@@ -88,6 +88,11 @@ KEEP_FLAGS = variants("{d} = ?", "COPY {a}", "MOV64ri32 {i}", "NOT64r {d}",
 READ_FLAGS = ["{d} = CMOV64rr {d}, {b}, {cc}, implicit $eflags",
               "{d} = ADC64rr {d}, {b}, " + CLOBBER + ", implicit $eflags",
               "{d.l} = SETCCr {cc}, implicit $eflags"]
+NEIGHBOURS = [("{d} = MOV64rm " + address("0") + loaded,
+               "MOV64mr " + address("8") + ", {a}" + stored)
+              for loaded, stored in (("", ""), (" :: (load (s64))", " :: (store (s64))"),
+                                     (" :: (load (s64) from %ir.m)",
+                                      " :: (store (s64) into %ir.m + 8)"))]
 
 
 class PhysicalWriter(MirWriter):
@@ -119,6 +124,8 @@ class PhysicalWriter(MirWriter):
         ["{t} = COPY {b}; {t} = AND64ri32 {t}, 24, " + CLOBBER + ";"
          "MOV64mr {m}, 1, {t}, 0, $noreg, {a} :: (store (s64))",
          f"MOV32mr {address('4')}, {{a.e}} :: (store (s32) into %ir.m + 4)"],
+        # Neighbouring accesses, which near copies describe differently or not at all.
+        [f"{first}; {second}" for pair in NEIGHBOURS for first, second in (pair, pair[::-1])],
         variants(call("?") + "{d} = COPY $rax", "observe", "observe", "observe_other"),
         ['INLINEASM &"nop", 1', "MEMBARRIER", "MFENCE"],
     ]
