@@ -41,8 +41,9 @@ class Program:
             [*configuration.clang_flags, "-idirafter", "/usr/include", *self.flags, *flags],
             self.headers)
 
-    def link(self, backend: Backend, target: Target, module: Path, output: Path) -> Path:
-        inputs = [str(backend.object(module)), *self.link_flags]
+    def link(self, backend: Backend, target: Target, module: Path, output: Path,
+             *flags: str) -> Path:
+        inputs = [str(backend.object(module)), *self.link_flags, *flags]
         run(target.link_command(inputs, output))
         return output
 

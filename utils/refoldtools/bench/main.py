@@ -38,7 +38,8 @@ def main() -> int:
     cli.add_selection(parser, "--configurations", CONFIGURATIONS)
     cli.add_selection(parser, "--programs", PROGRAMS)
     parser.add_argument("--repeats", type=cli.positive, default=5, metavar="N",
-                        help="timed runs of each workload and shape (default: %(default)s)")
+                        help="layouts of each timed workload, and runs of each shape "
+                             "(default: %(default)s)")
     parser.add_argument("--output", type=Path, default=cli.CHECKOUT / "build/bench", metavar="DIR",
                         help="receives SECTION.md and SECTION.json (default: build/bench)")
     arguments = parser.parse_args()

@@ -1,19 +1,23 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Sections that run the compiled programs, on x86-64 at -O2."""
 import platform
+import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 
 from ..cli import Workspace
 from ..measure import count_instructions
 from ..process import Command, ToolError, parallel, run
-from ..table import Table, comparison
+from ..table import Table, comparison, mean_ratio
 from ..toolchain import CONFIGURATIONS, X86_64, Backend
 from .corpus import Program
 from .plan import Plan
 
+CONFIGURATION = CONFIGURATIONS["x86_64-O2"]
 TIMED_ROUNDS = 10
+RUNS_PER_LAYOUT = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def link_both(workspace: Workspace, program: Program) -> list[Workload]:
     """Links stock's and Refold's build, and requires that they print the same."""
     if platform.machine() != X86_64.name:
         raise ToolError("the workloads need an x86-64 machine")
-    module = program.bitcode(workspace, CONFIGURATIONS["x86_64-O2"])
+    module = program.bitcode(workspace, CONFIGURATION)
     workloads = []
     for index, backend in enumerate(workspace.sides):
         directory = workspace.scratch / f"{program.name}-{index}"
@@ -72,12 +76,37 @@ def instructions(plan: Plan) -> list[Table]:
                        "By callgrind, on x86-64 at -O2; the C and C++ libraries included.")]
 
 
-def run_time(plan: Plan) -> list[Table]:
-    def best(program: Program) -> tuple[str, float, float]:
-        stock, refold = link_both(plan.workspace, program)
-        before, after = zip(*((stock.seconds(), refold.seconds()) for _ in range(plan.repeats)))
-        return program.name, min(before), min(after)
+def shuffled(workspace: Workspace, like: Workload, seed: int) -> Workload:
+    """The same program with its functions in a random order."""
+    program, backend = like.program, like.backend.with_options("-function-sections")
+    directory = like.directory.with_name(f"{like.directory.name}-{seed}")
+    shutil.copytree(like.directory, directory, symlinks=True)
+    program.link(backend, X86_64, program.bitcode(workspace, CONFIGURATION), directory / "program",
+                 f"-B{workspace.llvm.bindir}", "-fuse-ld=lld",
+                 f"-Wl,--shuffle-sections=.text*={seed}")
+    return Workload(program, backend, directory)
 
-    title = "Run time (s)"
-    return [comparison(title, "Workload", parallel(title, best, plan.programs, jobs=1),
-                       f"Wall time on x86-64 at -O2, the best of {plan.repeats} alternating runs.")]
+
+def run_time(plan: Plan) -> list[Table]:
+    # Where the functions happen to lie moves a run time by more than any rule does. So each side
+    # is timed in several layouts, and stock against itself in others shows the noise that is left.
+    def seconds(program: Program) -> list[float]:
+        stock, refold = link_both(plan.workspace, program)
+        layouts = []
+        for seed in range(1, plan.repeats + 1):
+            builds = [shuffled(plan.workspace, stock, seed), shuffled(plan.workspace, refold, seed),
+                      shuffled(plan.workspace, stock, seed + plan.repeats)]
+            runs = [[build.seconds() for build in builds] for _ in range(RUNS_PER_LAYOUT)]
+            layouts.append([min(times) for times in zip(*runs)])
+        return [geometric_mean(times) for times in zip(*layouts)]
+
+    table = Table("Run time (s)", ["Workload", "Stock", "Refold", "Ratio", "Stock against itself"],
+                  method=f"Wall time on x86-64 at -O2: the geometric mean over {plan.repeats} "
+                         f"random orders of the functions, each the best of {RUNS_PER_LAYOUT} "
+                         "alternating runs.")
+    times = parallel(table.title, seconds, plan.programs, jobs=1)
+    for program, (stock, refold, again) in zip(plan.programs, times):
+        table.add(program.name, stock, refold, refold / stock, again / stock)
+    table.add("geometric mean", "", "", mean_ratio(refold / stock for stock, refold, _ in times),
+              mean_ratio(again / stock for stock, _, again in times))
+    return [table]
