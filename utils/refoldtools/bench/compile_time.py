@@ -12,7 +12,7 @@ from .plan import Plan, totals
 
 
 def time_and_memory(plan: Plan) -> list[Table]:
-    costs = plan.measure("Compile time", time_compilation, plan.workspace.sides)
+    costs = plan.time("Compile time", time_compilation, plan.workspace.sides)
     sums = {configuration.name: [total_cost(list(side)) for side in zip(*programs.values())]
             for configuration, programs in costs.items()}
 

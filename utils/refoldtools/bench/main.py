@@ -40,6 +40,9 @@ def main() -> int:
     parser.add_argument("--repeats", type=cli.positive, default=5, metavar="N",
                         help="layouts of each timed workload, and runs of each shape "
                              "(default: %(default)s)")
+    parser.add_argument("--compiles", type=cli.positive, default=1, metavar="N",
+                        help="timed compilations of each program, of which the fastest counts "
+                             "(default: %(default)s)")
     parser.add_argument("--output", type=Path, default=cli.CHECKOUT / "build/bench", metavar="DIR",
                         help="receives SECTION.md and SECTION.json (default: build/bench)")
     arguments = parser.parse_args()
@@ -47,7 +50,7 @@ def main() -> int:
     with cli.open_workspace(arguments) as workspace:
         plan = Plan(workspace, [CONFIGURATIONS[name] for name in arguments.configurations],
                     [PROGRAMS[name] for name in arguments.programs], arguments.repeats,
-                    arguments.output)
+                    arguments.compiles, arguments.output)
         plan.output.mkdir(parents=True, exist_ok=True)
         for name in filter(arguments.sections.__contains__, SECTIONS):
             tables = SECTIONS[name](plan)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..cli import Workspace
+from ..measure import Cost
 from ..process import parallel
 from ..toolchain import Backend, Configuration
 from .corpus import Program
@@ -20,6 +21,7 @@ class Plan:
     configurations: list[Configuration]
     programs: list[Program]
     repeats: int
+    compiles: int
     output: Path
 
     def measure(self, label: str, probe: Callable[[Backend, Path], Figure],
@@ -38,6 +40,17 @@ class Plan:
         for (configuration, program), row in zip(cells, parallel(label, work, cells,
                                                                  self.workspace.jobs)):
             figures[configuration][program] = row
+        return figures
+
+    def time(self, label: str, probe: Callable[[Backend, Path], Cost],
+             backends: Sequence[Backend]) -> Figures[Cost]:
+        """Lets the back ends take turns, and keeps each one's fastest compilation."""
+        figures = self.measure(label, probe, [*backends] * self.compiles)
+        for programs in figures.values():
+            for program, costs in programs.items():
+                programs[program] = [
+                    min(costs[side::len(backends)], key=lambda cost: cost.cpu_seconds)
+                    for side in range(len(backends))]
         return figures
 
 

@@ -21,7 +21,7 @@ def on_programs(plan: Plan) -> list[Table]:
                           *map(str.capitalize, VERDICTS), "Share decided"],
                   method="CPU time of the whole process. The counts are of runs of a pass on a "
                          "function; the share is of those that changed it.")
-    costs = plan.measure(title, probe, [refold, refold.with_options(*VERIFY)])
+    costs = plan.time(title, probe, [refold, refold.with_options(*VERIFY)])
     for configuration, programs in costs.items():
         plain, checked = (sum(cost.cpu_seconds for cost in side)
                           for side in zip(*programs.values()))
