@@ -27,6 +27,12 @@ static bool rangesApart(int64_t A, std::optional<int64_t> SizeOfA, int64_t B,
   return SizeOfA && SizeOfB && (A + *SizeOfA <= B || B + *SizeOfB <= A);
 }
 
+/// Accesses from two iterations of a loop name one IR value, but not one place.
+static bool isFixedInCall(const llvm::Value &Pointer) {
+  const auto *Computed = dyn_cast<Instruction>(&Pointer);
+  return !Computed || Computed->getParent()->isEntryBlock();
+}
+
 bool Disjointness::apart(const MachineMemOperand &A,
                          const MachineMemOperand &B) const {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -39,9 +45,10 @@ bool Disjointness::apart(const MachineMemOperand &A,
   if (A.getValue() && B.getValue()) {
     int64_t OffsetA = 0, OffsetB = 0;
     const DataLayout &Layout = MF.getDataLayout();
-    if (GetPointerBaseWithConstantOffset(A.getValue(), OffsetA, Layout) ==
-        GetPointerBaseWithConstantOffset(B.getValue(), OffsetB, Layout))
-      return Apart(OffsetA, OffsetB);
+    const llvm::Value *Base =
+        GetPointerBaseWithConstantOffset(A.getValue(), OffsetA, Layout);
+    if (Base == GetPointerBaseWithConstantOffset(B.getValue(), OffsetB, Layout))
+      return isFixedInCall(*Base) && Apart(OffsetA, OffsetB);
     const llvm::Value *ObjectA = getUnderlyingObject(A.getValue());
     const llvm::Value *ObjectB = getUnderlyingObject(B.getValue());
     return ObjectA != ObjectB && isIdentifiedObject(ObjectA) &&
@@ -74,11 +81,29 @@ bool Disjointness::apart(const Instr &A, const Instr &B) const {
          });
 }
 
+const MachineInstr &Disjointness::rebuild(const Instr &I) {
+  const MachineInstr *&MI = Rebuilt[&I];
+  if (MI)
+    return *MI;
+  if (!Bench)
+    Bench = &Workshop.addBlock();
+  // Targets decline an instruction that has several memory operands.
+  Instr Single = I;
+  Single.Accesses = I.Accesses.take_front();
+  MI = &Workshop.append(*Bench, Single);
+  return *MI;
+}
+
+static bool isInput(const MachineOperand &MO) {
+  return MO.isReg() && MO.isUse() && MO.getReg();
+}
+
 std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
   auto [Known, IsNew] = Addresses.try_emplace(&I);
   if (!IsNew || I.Accesses.empty())
     return Known->second;
   Address Result;
+  Result.Space = I.Accesses.front()->getAddrSpace();
   bool SizeScales = false;
   auto Cover = [&](LocationSize Size) {
     SizeScales |= Size.isScalable();
@@ -91,17 +116,11 @@ std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
     Cover(Access->getSize());
   }
 
-  if (!Bench)
-    Bench = &Workshop.addBlock();
-  // Targets decline an instruction that has several memory operands.
-  Instr Single = I;
-  Single.Accesses = I.Accesses.take_front();
-  const MachineInstr &MI = Workshop.append(*Bench, Single);
   const TargetSubtargetInfo &Target = MF.getSubtarget();
   SmallVector<const MachineOperand *, 2> Bases;
   LocationSize Width = LocationSize::precise(0);
   if (!Target.getInstrInfo()->getMemOperandsWithOffsetWidth(
-          MI, Bases, Result.Offset, Result.Scalable, Width,
+          rebuild(I), Bases, Result.Offset, Result.Scalable, Width,
           Target.getRegisterInfo()) ||
       Bases.size() != 1)
     return std::nullopt;
@@ -112,10 +131,8 @@ std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
   if (Bases[0]->isFI())
     Result.Slot = Bases[0]->getIndex();
   else if (Bases[0]->isReg() && Bases[0]->getReg())
-    Result.Input = count_if(I.Operands.take_front(Bases[0]->getOperandNo()),
-                            [](const MachineOperand &MO) {
-                              return MO.isReg() && MO.isUse() && MO.getReg();
-                            });
+    Result.Input =
+        count_if(I.Operands.take_front(Bases[0]->getOperandNo()), isInput);
   else
     return std::nullopt;
   return Known->second = Result;
@@ -133,12 +150,37 @@ static bool sameValue(const Terms &Values, Value A, Value B) {
   });
 }
 
+/// The target takes a register that both read to hold one value.
+bool Disjointness::apartOnTarget(const Terms &Values, Value A,
+                                 const Instr &First, Value B,
+                                 const Instr &Second) {
+  if (First.Accesses.empty() || Second.Accesses.empty())
+    return false;
+  for (auto [IndexA, OfA] :
+       enumerate(make_filter_range(First.Operands, isInput)))
+    for (auto [IndexB, OfB] :
+         enumerate(make_filter_range(Second.Operands, isInput)))
+      if (OfA.getReg() == OfB.getReg() &&
+          !sameValue(Values, Values.child(A, IndexA), Values.child(B, IndexB)))
+        return false;
+  // AMDGPU knows some answers in one order only.
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  return TII.areMemAccessesTriviallyDisjoint(rebuild(First), rebuild(Second)) ||
+         TII.areMemAccessesTriviallyDisjoint(rebuild(Second), rebuild(First));
+}
+
 bool Disjointness::apart(const Terms &Values, Value A, const Instr &First,
                          Value B, const Instr &Second) {
-  if (apart(First, Second))
-    return true;
+  return apart(First, Second) || apartByOffset(Values, A, First, B, Second) ||
+         apartOnTarget(Values, A, First, B, Second);
+}
+
+bool Disjointness::apartByOffset(const Terms &Values, Value A,
+                                 const Instr &First, Value B,
+                                 const Instr &Second) {
   std::optional<Address> OfA = addressOf(First), OfB = addressOf(Second);
   if (!OfA || !OfB || OfA->Scalable != OfB->Scalable ||
+      OfA->Space != OfB->Space ||
       OfA->Input.has_value() != OfB->Input.has_value())
     return false;
   bool SameBase = OfA->Input ? sameValue(Values, Values.child(A, *OfA->Input),

@@ -30,6 +30,8 @@ private:
     /// The base is input Input of the Apply, or else stack slot Slot.
     std::optional<unsigned> Input;
     int Slot = 0;
+    /// Tells x86's segments apart, which the target leaves out of the base.
+    unsigned Space = 0;
     int64_t Offset = 0, Size = 0;
     /// Both are in multiples of the vector length's factor.
     bool Scalable = false;
@@ -37,12 +39,18 @@ private:
 
   bool apart(const llvm::MachineMemOperand &A,
              const llvm::MachineMemOperand &B) const;
+  bool apartByOffset(const Terms &Values, Value A, const Instr &First, Value B,
+                     const Instr &Second);
+  bool apartOnTarget(const Terms &Values, Value A, const Instr &First, Value B,
+                     const Instr &Second);
   std::optional<Address> addressOf(const Instr &I);
+  const llvm::MachineInstr &rebuild(const Instr &I);
 
   const llvm::MachineFunction &MF;
   Scratch &Workshop;
   llvm::MachineBasicBlock *Bench = nullptr;
   llvm::DenseMap<const Instr *, std::optional<Address>> Addresses;
+  llvm::DenseMap<const Instr *, const llvm::MachineInstr *> Rebuilt;
 };
 
 } // namespace refold::check

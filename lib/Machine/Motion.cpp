@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/BasicBlock.h"
 
 using namespace llvm;
 
@@ -79,7 +80,20 @@ bool Motion::isMovable(const MachineInstr &MI) const {
          compat::targetLetsMove(TII, MI, MF);
 }
 
-static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other) {
+/// Whether both accesses are described by an IR pointer that may be computed
+/// more than once in a call.
+static bool shareVaryingPointer(const MachineInstr &A, const MachineInstr &B) {
+  return any_of(A.memoperands(), [&](const MachineMemOperand *OfA) {
+    const auto *Pointer = dyn_cast_or_null<Instruction>(OfA->getValue());
+    return Pointer && !Pointer->getParent()->isEntryBlock() &&
+           any_of(B.memoperands(), [&](const MachineMemOperand *OfB) {
+             return OfB->getValue() == Pointer;
+           });
+  });
+}
+
+static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
+                            const TargetInstrInfo &TII) {
   if (!MI.mayLoadOrStore() || MI.isDereferenceableInvariantLoad())
     return false;
   // Legality: a trap handler may look at memory.
@@ -90,6 +104,12 @@ static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other) {
   // Legality: acquire and release accesses order their neighbours too.
   if (Other.hasOrderedMemoryRef())
     return true;
+  if (!MI.mayStore() && !Other.mayStore())
+    return false;
+  // Legality: tail duplication puts two iterations of a loop into one block,
+  // and mayAlias() takes their pointers for the same.
+  if (shareVaryingPointer(MI, Other))
+    return !TII.areMemAccessesTriviallyDisjoint(MI, Other);
   return MI.mayAlias(static_cast<AAResults *>(nullptr), Other,
                      /*UseTBAA=*/false);
 }
@@ -128,7 +148,7 @@ bool Motion::mayCross(const MachineInstr &MI, Crossed Others,
   }
   // Legality (true): a load or store would see or leave other memory.
   return none_of(Others, [&](const MachineInstr *Other) {
-    return memoryConflicts(MI, *Other);
+    return memoryConflicts(MI, *Other, TII);
   });
 }
 
