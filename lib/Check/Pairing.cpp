@@ -147,6 +147,34 @@ Finding Product::checkDecided(NodeId Id) const {
   return std::nullopt;
 }
 
+/// Guesses which of a chain of like branches the new code is at, by the blocks
+/// that they lie in and lead to.
+bool Product::keepsDecidedBranch(const Node &N) const {
+  const std::vector<Segment> &Was = Old.Code.Segments, &Is = New.Code.Segments;
+  const Segment &OldEnd = oldSegment(N), &NewEnd = newSegment(N);
+  auto Likeness = [&](const Segment &S) {
+    unsigned Shared = S.Home->Id == NewEnd.Home->Id;
+    for (auto [OldArm, NewArm] : zip(S.Targets, NewEnd.Targets))
+      Shared += Was[OldArm.To].Home->Id == Is[NewArm.To].Home->Id;
+    return Shared;
+  };
+  unsigned OfLater = 0;
+  const Segment *Later = &OldEnd;
+  for (unsigned Steps = 0; Steps != MaxLookBack; ++Steps) {
+    Later = &Was[Was[Later->Targets[*N.Decided].To].Last];
+    if (Later == &OldEnd || Later->Ends != Ending::Branch ||
+        Later->Test != OldEnd.Test)
+      break;
+    OfLater = std::max(OfLater, Likeness(*Later));
+  }
+  if (unsigned OfThis = Likeness(OldEnd); OfThis != OfLater)
+    return OfThis > OfLater;
+  return all_of(zip(OldEnd.Targets, NewEnd.Targets), [&](const auto &Arms) {
+    const auto &[OldArm, NewArm] = Arms;
+    return Was[OldArm.To].Progress == Is[NewArm.To].Progress;
+  });
+}
+
 /// The best guess comes first. Without \p All, the rest may be left out.
 SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
   const Node &N = Nodes[Id];
@@ -167,11 +195,7 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
                   fingerprint(New.Code, NewEnd, Places.TRI);
   // If this branch was threaded away, the new code may be at the next like it.
   if (Same && N.Decided)
-    Same = all_of(zip(OldEnd.Targets, NewEnd.Targets), [&](const auto &Arms) {
-      const auto &[Was, Is] = Arms;
-      return Old.Code.Segments[Was.To].Progress ==
-             New.Code.Segments[Is.To].Progress;
-    });
+    Same = keepsDecidedBranch(N);
   if (Same)
     Moves.push_back(Move::Both);
   if (Same && !All)

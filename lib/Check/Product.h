@@ -101,6 +101,7 @@ private:
   void branchAlone(NodeId Id);
 
   llvm::SmallVector<Move, 3> likelyMoves(NodeId Id, bool All) const;
+  bool keepsDecidedBranch(const Node &N) const;
   std::optional<uint8_t> wayDecidedEarlier(NodeId Id) const;
   bool overwritesTested(const Run &R, const Op &Test) const;
   bool repeatsTest(const Node &N, const Op &Test) const;
