@@ -8,6 +8,7 @@
 
 #include "BranchFolding/EarlyFolding.h"
 #include "BranchFolding/Twins.h"
+#include "Machine/Iterations.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
@@ -71,6 +72,9 @@ static EarlyFolder::Instrs findCopies(const EarlyFolder &F,
   for (const EarlyFolder::Instrs &Head : Heads) {
     auto *Twin = findTwin(Head, Model);
     if (Twin == Head.end() || !F.mayShare(Model, **Twin))
+      return {};
+    // Legality: a scheduler could then move it above an access that it needs.
+    if (mayRunAheadOf(**Twin, *Ending.front()->getParent()))
       return {};
     Crossed.assign(Ending.begin(), Ending.end());
     Crossed.append(Head.begin(), Twin);

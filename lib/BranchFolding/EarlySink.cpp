@@ -9,6 +9,7 @@
 
 #include "BranchFolding/EarlyFolding.h"
 #include "BranchFolding/Twins.h"
+#include "Machine/Iterations.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -86,6 +87,10 @@ static std::optional<SinkPlan> planSink(const EarlyFolder &F,
     if (!Def || Def->getParent() != Phi.getOperand(I + 1).getMBB() ||
         Input.getSubReg() || !F.MRI.hasOneNonDBGUse(Input.getReg()) ||
         F.MRI.getRegClass(Input.getReg()) != F.MRI.getRegClass(Result))
+      return std::nullopt;
+    // Legality: a scheduler could then move it below the next iteration's
+    // store.
+    if (hasVaryingPointer(*Def))
       return std::nullopt;
     if (!addCopy(F, Plan, *Def))
       return std::nullopt;

@@ -8,6 +8,7 @@
 
 #include "BranchFolding/BlockEnding.h"
 #include "BranchFolding/Twins.h"
+#include "Machine/Iterations.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -152,6 +153,9 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) {
     MachineInstr &MI = *Head[At];
     // Legality: every copy must be free to move, not just the one that stays.
     if (!F.Moves.isMovable(MI))
+      return std::nullopt;
+    // Legality: a scheduler could then move it above an access that it needs.
+    if (mayRunAheadOf(MI, B))
       return std::nullopt;
     Plan.ByDependence |= At != 0 || (MI.mayLoadOrStore() &&
                                      !MI.isDereferenceableInvariantLoad());

@@ -4,5 +4,6 @@ target_sources(RefoldObjects PRIVATE
   RegisterFlags.cpp
   X86Size.cpp
   InstrSize.cpp
+  Iterations.cpp
   Motion.cpp
 )

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Machine/Motion.h"
+#include "Machine/Iterations.h"
 #include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/BasicBlock.h"
 
 using namespace llvm;
 
@@ -80,18 +80,6 @@ bool Motion::isMovable(const MachineInstr &MI) const {
          compat::targetLetsMove(TII, MI, MF);
 }
 
-/// Whether both accesses are described by an IR pointer that may be computed
-/// more than once in a call.
-static bool shareVaryingPointer(const MachineInstr &A, const MachineInstr &B) {
-  return any_of(A.memoperands(), [&](const MachineMemOperand *OfA) {
-    const auto *Pointer = dyn_cast_or_null<Instruction>(OfA->getValue());
-    return Pointer && !Pointer->getParent()->isEntryBlock() &&
-           any_of(B.memoperands(), [&](const MachineMemOperand *OfB) {
-             return OfB->getValue() == Pointer;
-           });
-  });
-}
-
 static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
                             const TargetInstrInfo &TII) {
   if (!MI.mayLoadOrStore() || MI.isDereferenceableInvariantLoad())
@@ -106,8 +94,7 @@ static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
     return true;
   if (!MI.mayStore() && !Other.mayStore())
     return false;
-  // Legality: tail duplication puts two iterations of a loop into one block,
-  // and mayAlias() takes their pointers for the same.
+  // Legality: mayAlias() would take two iterations' pointers for the same.
   if (shareVaryingPointer(MI, Other))
     return !TII.areMemAccessesTriviallyDisjoint(MI, Other);
   return MI.mayAlias(static_cast<AAResults *>(nullptr), Other,
