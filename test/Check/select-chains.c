@@ -8,7 +8,7 @@
 // REDEFINE: %{target} = i386-linux-gnu -march=i586
 // RUN: %{check}
 // REDEFINE: %{target} = thumbv6m-none-eabi
-// RUN: %{check}
+// RUN: %if llvm-22 %{ %{check} %}
 // REDEFINE: %{target} = powerpc-linux-gnu
 // RUN: %{check}
 // CHECK: refold: repeated-test
