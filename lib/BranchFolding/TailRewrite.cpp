@@ -100,8 +100,8 @@ void applyMerge(Folder &F, const MergePlan &Plan) {
   Block &Head = Kept.block();
   Block &Shared = Split ? F.Graph.split(Head, Starts.front()) : Head;
   Kept.moveTo(Shared, Plan.Length, F.Graph.bodyEnd(Shared));
-  if (Split)
-    F.Graph.updateLiveIns(Shared);
+  // A whole block's list may hold more than it reads, or than other paths have.
+  F.Graph.updateLiveIns(Shared);
 
   for (auto [T, Start] : drop_begin(zip(All, Starts))) {
     const Node &From = F.Graph[T->block()];
