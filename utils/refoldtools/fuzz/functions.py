@@ -59,8 +59,10 @@ PHYSICAL_MODES = [
 ]
 # At -O0, stock miscompiles a phi in a landing pad that two calls share.
 IR_REFERENCE = f"-O1 -relocation-model=pic {NO_FOLDING}"
-IR_MODES = [Mode(IrWriter, "-O2 -relocation-model=pic", IR_REFERENCE, debug, target)
-            for debug in (False, True) for target in TARGETS]
+# Debug instructions change how LLVM's outliner numbers its functions.
+IR_MODES = [Mode(IrWriter, f"-O2 -relocation-model=pic {flags}", IR_REFERENCE, debug, target)
+            for debug, flags in ((False, ""), (True, "-enable-machine-outliner=never"))
+            for target in TARGETS]
 
 
 def driver(trial: Trial, target: Target) -> Path:
