@@ -15,6 +15,7 @@ target_sources(RefoldObjects PRIVATE
   NeedlessBranches.cpp
   PrologueOrder.cpp
   Rename.cpp
+  SharedPhiGuard.cpp
   ShortJumps.cpp
   StockFolderGuard.cpp
   Tail.cpp

@@ -85,6 +85,8 @@ bool foldEarly(MachineFunction &MF, RuleGate &Gate) {
   if (Gate.enabled(Rule::EarlySink))
     for (Block &B : MF)
       Changed |= sinkEarly(F, B);
+  if (Gate.enabled(Rule::GuardSharedPhis))
+    Changed |= guardSharedPhis(MF, Gate);
   return Changed;
 }
 

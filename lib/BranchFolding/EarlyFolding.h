@@ -36,6 +36,7 @@ struct EarlyFolder {
 
 bool hoistEarly(EarlyFolder &F, Block &B);
 bool sinkEarly(EarlyFolder &F, Block &S);
+bool guardSharedPhis(llvm::MachineFunction &MF, RuleGate &Gate);
 
 } // namespace refold
 

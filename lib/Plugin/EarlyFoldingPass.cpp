@@ -41,7 +41,8 @@ static void addToPipeline(PMTopLevelManager &, TargetPassConfig &Config) {
   static const auto *NoFolding = stockOption<bool>("disable-branch-fold");
   const auto &Off = options().DisabledRules;
   if ((NoFolding && *NoFolding) ||
-      (Off[unsigned(Rule::EarlyHoist)] && Off[unsigned(Rule::EarlySink)]))
+      (Off[unsigned(Rule::EarlyHoist)] && Off[unsigned(Rule::EarlySink)] &&
+       Off[unsigned(Rule::GuardSharedPhis)]))
     return;
   // Later than load folding, which looks within one block only.
   Config.insertPass(&identityOf("peephole-opt"), &EarlyFoldingPass::ID);

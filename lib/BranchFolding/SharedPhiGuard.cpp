@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   a: call f        next: %1 = PHI %x, a, %y, b
+//   b: call g        pad:  %2 = PHI %x, a, %y, b
+//
+// Stock's PHI elimination gives identical PHIs one set of copies. If it meets
+// `next` first, they go after the calls, and the pad never sees them. The
+// coalescer often hides that, but any change to the code can reveal it. PHIs
+// that list their inputs in different orders do not count as identical.
+
+#include "BranchFolding/EarlyFolding.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace llvm;
+
+namespace refold {
+
+static bool isEnteredMidBlock(const Block &B) {
+  return B.isEHPad() || B.isInlineAsmBrIndirectTarget();
+}
+
+static void swapInputs(MachineInstr &Phi, unsigned First, unsigned Second) {
+  MachineOperand OfFirst = Phi.getOperand(First),
+                 OfSecond = Phi.getOperand(Second);
+  auto Assign = [](MachineOperand &To, const MachineOperand &From) {
+    To.setReg(From.getReg());
+    To.setSubReg(From.getSubReg());
+    To.setIsUndef(From.isUndef());
+    To.setIsKill(From.isKill());
+  };
+  Assign(Phi.getOperand(First), OfSecond);
+  Assign(Phi.getOperand(Second), OfFirst);
+  Block *From = Phi.getOperand(First + 1).getMBB();
+  Phi.getOperand(First + 1).setMBB(Phi.getOperand(Second + 1).getMBB());
+  Phi.getOperand(Second + 1).setMBB(From);
+}
+
+static void listFirst(Block &B, const Block *From) {
+  for (MachineInstr &Phi : B.phis())
+    for (unsigned I = 3; I < Phi.getNumOperands(); I += 2)
+      if (Phi.getOperand(I + 1).getMBB() == From)
+        swapInputs(Phi, 1, I);
+}
+
+bool guardSharedPhis(MachineFunction &MF, RuleGate &Gate) {
+  bool Changed = false;
+  SmallPtrSet<const Block *, 16> EarlierJoins;
+  for (Block &B : MF) {
+    if (B.pred_size() < 2 || B.empty() || !B.front().isPHI())
+      continue;
+    if (!isEnteredMidBlock(B)) {
+      EarlierJoins.insert(&B);
+      continue;
+    }
+    auto [Lowest, Highest] = std::minmax_element(
+        B.pred_begin(), B.pred_end(), [](const Block *X, const Block *Y) {
+          return X->getNumber() < Y->getNumber();
+        });
+    for (Block *Next : (*Lowest)->successors())
+      if (Next->pred_size() == B.pred_size() && EarlierJoins.contains(Next) &&
+          Gate.admit(Rule::GuardSharedPhis, B)) {
+        listFirst(*Next, *Lowest);
+        listFirst(B, *Highest);
+        Changed = true;
+      }
+  }
+  return Changed;
+}
+
+} // namespace refold
