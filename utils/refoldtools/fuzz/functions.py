@@ -57,8 +57,7 @@ PHYSICAL_MODES = [
     Mode(PhysicalWriter, "-run-pass=branch-folder,block-placement -tail-merge-size=1"),
     physical_pipeline("shrink-wrap", "-tail-merge-size=1"),
 ]
-# At -O0, stock miscompiles a phi in a landing pad that two calls share.
-IR_REFERENCE = f"-O1 -relocation-model=pic {NO_FOLDING}"
+IR_REFERENCE = "-O0 -relocation-model=pic"
 # Debug instructions change how LLVM's outliner numbers its functions.
 IR_MODES = [Mode(IrWriter, f"-O2 -relocation-model=pic {flags}", IR_REFERENCE, debug, target)
             for debug, flags in ((False, ""), (True, "-enable-machine-outliner=never"))
@@ -88,6 +87,13 @@ def require_same_code(trial: Trial, plain: Command, debug: Command) -> None:
                           "compare refold.o with refold-debug.o")
 
 
+def without_phis(trial: Trial, module: Command) -> Command:
+    """Stock can miscompile a phi in a landing pad that two calls share."""
+    run([trial.workspace.llvm.tool("opt"), "-passes=reg2mem", *module, "-o", "reference.bc"],
+        cwd=trial.directory)
+    return ["reference.bc"]
+
+
 def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
     def write(stem: str, debug: bool) -> list[str]:
         name = stem + mode.writer.SUFFIX
@@ -102,8 +108,9 @@ def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
     flags = ["-filetype=obj", "-fixup-byte-word-insts=0", *mode.flags.split()]
     compiled = trial.compile([*module, *flags], "refold.o")
     libraries = [str(driver(trial, mode.target)), "-lstdc++"]
+    reference = without_phis(trial, module) if mode.writer is IrWriter else module
     expected = trial.reference_output(
-        mode.target, [*module, "-filetype=obj", *mode.reference.split()], libraries, timeout=60)
+        mode.target, [*reference, "-filetype=obj", *mode.reference.split()], libraries, timeout=60)
     try:
         trial.require_output(mode.target, [compiled, *libraries], expected)
     except Failure:
