@@ -6,6 +6,7 @@
 
 #include "Check/Product.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -76,6 +77,23 @@ commonFuture(const Program &Code, const Segment &S, unsigned Depth = 0) {
     Common = Future;
   }
   return Common;
+}
+
+/// Whether both ways out of the branch \p S come equally far to one choice,
+/// taking a like branch on one of them for a repetition.
+static bool waysMeet(const Program &Code, const Segment &S) {
+  auto ArmOf = [&](const Segment &From, unsigned Way) -> const Segment & {
+    return Code.Segments[From.Targets[Way].To];
+  };
+  return any_of(seq(0U, 2U), [&](unsigned Way) {
+    const Segment &Arm = ArmOf(S, Way), &Other = ArmOf(S, 1 - Way);
+    if (Arm.Last == Other.Last)
+      return Arm.Progress == Other.Progress;
+    const Segment &Next = Code.Segments[Arm.Last];
+    return &Next != &S && Next.Ends == Ending::Branch && Next.Test == S.Test &&
+           ArmOf(Next, Way).Last == Other.Last &&
+           Arm.Progress + ArmOf(Next, Way).Progress == Other.Progress;
+  });
 }
 
 bool Product::overwritesTested(const Run &R, const Op &Test) const {
@@ -193,7 +211,9 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
   bool Same = Alike && N.Lead == 0 &&
               fingerprint(Old.Code, OldEnd, Places.TRI) ==
                   fingerprint(New.Code, NewEnd, Places.TRI);
-  // If this branch was threaded away, the new code may be at the next like it.
+  // If this branch chose nothing, the new code may be at the next like it.
+  Same = Same && (!waysMeet(Old.Code, OldEnd) || waysMeet(New.Code, NewEnd));
+  // Likewise if it was threaded away.
   if (Same && N.Decided)
     Same = keepsDecidedBranch(N);
   if (Same)
@@ -202,7 +222,7 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
     return Moves;
   if (wayDecidedEarlier(Id))
     Moves.push_back(Move::Follows);
-  if (!Alike || commonFuture(Old.Code, OldEnd))
+  if (!Alike || commonFuture(Old.Code, OldEnd) || waysMeet(Old.Code, OldEnd))
     Moves.push_back(Move::AnyWay);
   if (Alike && !Same) {
     auto LeadsToIt = [&](const Target &Arm) {
