@@ -39,6 +39,7 @@ public:
   Finding run();
 
 private:
+  Finding guess(bool GoesByBlocks);
   Finding prove(Product &Paths);
   Finding proveValues(const Product &Paths);
 
@@ -76,10 +77,11 @@ Finding Comparison::prove(Product &Paths) {
 }
 
 /// Reports what is wrong with the first guess, unless another guess works.
-Finding Comparison::run() {
+Finding Comparison::guess(bool GoesByBlocks) {
   bool TrustLiveness = Old.Code.TracksLiveness && New.Code.TracksLiveness;
   bool MayRaise = any_of(Old.Ops, [](const Op &O) { return O.MayRaise; });
   SecondGuesses Guesses;
+  Guesses.GoesByBlocks = GoesByBlocks;
   Finding First;
   for (unsigned Attempt = 0; Attempt <= MaxSecondGuesses; ++Attempt) {
     Executor OldSide(Old, Places, TrustLiveness, MayRaise);
@@ -95,9 +97,14 @@ Finding Comparison::run() {
     std::optional<uint64_t> Doubtful = Paths.nextToSecondGuess(Problem->Where);
     if (!Doubtful || Problem->Undecided)
       break;
-    ++Guesses[*Doubtful];
+    ++Guesses.Skipped[*Doubtful];
   }
   return First;
+}
+
+Finding Comparison::run() {
+  Finding First = guess(/*GoesByBlocks=*/false);
+  return First && guess(/*GoesByBlocks=*/true) ? First : std::nullopt;
 }
 
 /// Two-address lowering leaves branches alone, so they need no understanding.

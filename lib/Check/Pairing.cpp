@@ -6,7 +6,6 @@
 
 #include "Check/Product.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -77,23 +76,6 @@ commonFuture(const Program &Code, const Segment &S, unsigned Depth = 0) {
     Common = Future;
   }
   return Common;
-}
-
-/// Whether both ways out of the branch \p S come equally far to one choice,
-/// taking a like branch on one of them for a repetition.
-static bool waysMeet(const Program &Code, const Segment &S) {
-  auto ArmOf = [&](const Segment &From, unsigned Way) -> const Segment & {
-    return Code.Segments[From.Targets[Way].To];
-  };
-  return any_of(seq(0U, 2U), [&](unsigned Way) {
-    const Segment &Arm = ArmOf(S, Way), &Other = ArmOf(S, 1 - Way);
-    if (Arm.Last == Other.Last)
-      return Arm.Progress == Other.Progress;
-    const Segment &Next = Code.Segments[Arm.Last];
-    return &Next != &S && Next.Ends == Ending::Branch && Next.Test == S.Test &&
-           ArmOf(Next, Way).Last == Other.Last &&
-           Arm.Progress + ArmOf(Next, Way).Progress == Other.Progress;
-  });
 }
 
 bool Product::overwritesTested(const Run &R, const Op &Test) const {
@@ -193,6 +175,27 @@ bool Product::keepsDecidedBranch(const Node &N) const {
   });
 }
 
+/// Whether the old branch seems gone: its block ends differently now, or the
+/// new branch leads to none of the blocks that the old one did.
+bool Product::blocksSayDropped(const Node &N) const {
+  const std::vector<Segment> &Was = Old.Code.Segments, &Is = New.Code.Segments;
+  const Segment &OldEnd = oldSegment(N), &NewEnd = newSegment(N);
+  auto Survives = [&](const Segment &S) {
+    return New.Code.Code.find(S.Home->Id) != nullptr;
+  };
+  if (Survives(OldEnd) && OldEnd.Home->Id != NewEnd.Home->Id)
+    return true;
+  return none_of(zip(OldEnd.Targets, NewEnd.Targets), [&](const auto &Arms) {
+    const auto &[OldArm, NewArm] = Arms;
+    const Segment *S = &Was[OldArm.To];
+    for (unsigned Steps = 0;
+         Steps != MaxLookBack && S->Ends == Ending::Goto && !Survives(*S);
+         ++Steps)
+      S = &Was[S->Targets[0].To];
+    return S->Home->Id == Is[NewArm.To].Home->Id;
+  });
+}
+
 /// The best guess comes first. Without \p All, the rest may be left out.
 SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
   const Node &N = Nodes[Id];
@@ -208,12 +211,17 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
     return Moves;
   }
 
+  if (Alike && Guesses.GoesByBlocks && blocksSayDropped(N)) {
+    if (wayDecidedEarlier(Id))
+      Moves.push_back(Move::Follows);
+    Moves.append({Move::AnyWay, Move::Both});
+    return Moves;
+  }
+
   bool Same = Alike && N.Lead == 0 &&
               fingerprint(Old.Code, OldEnd, Places.TRI) ==
                   fingerprint(New.Code, NewEnd, Places.TRI);
-  // If this branch chose nothing, the new code may be at the next like it.
-  Same = Same && (!waysMeet(Old.Code, OldEnd) || waysMeet(New.Code, NewEnd));
-  // Likewise if it was threaded away.
+  // If this branch was threaded away, the new code may be at the next like it.
   if (Same && N.Decided)
     Same = keepsDecidedBranch(N);
   if (Same)
@@ -222,7 +230,7 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
     return Moves;
   if (wayDecidedEarlier(Id))
     Moves.push_back(Move::Follows);
-  if (!Alike || commonFuture(Old.Code, OldEnd) || waysMeet(Old.Code, OldEnd))
+  if (!Alike || commonFuture(Old.Code, OldEnd))
     Moves.push_back(Move::AnyWay);
   if (Alike && !Same) {
     auto LeadsToIt = [&](const Target &Arm) {
@@ -251,7 +259,7 @@ std::optional<uint64_t> Product::nextToSecondGuess(NodeId Failed) const {
     const Node &N = Nodes[Id];
     uint64_t Key = N.key();
     if (N.Leaves != Move::Walk &&
-        Guesses.lookup(Key) + 1 < likelyMoves(Id, /*All=*/true).size())
+        Guesses.Skipped.lookup(Key) + 1 < likelyMoves(Id, /*All=*/true).size())
       return Key;
     for (EdgeId In : N.In)
       Near.insert(Edges[In].From);

@@ -150,7 +150,7 @@ Finding Product::expand(NodeId Id) {
     walk(Id);
     return std::nullopt;
   }
-  unsigned Skipped = Guesses.lookup(N.key());
+  unsigned Skipped = Guesses.Skipped.lookup(N.key());
   SmallVector<Move, 3> Moves = likelyMoves(Id, /*All=*/Skipped != 0);
   if (Moves.empty())
     return objectionAt(Id, "control flow differs");

@@ -50,8 +50,13 @@ struct Edge {
   uint8_t Way;
 };
 
-/// How many of its most likely moves to pass over, by Node::key.
-using SecondGuesses = llvm::DenseMap<uint64_t, unsigned>;
+struct SecondGuesses {
+  /// Tells like branches apart by the blocks around them. Merging tails
+  /// misleads that, so it is not the first resort.
+  bool GoesByBlocks = false;
+  /// How many of its most likely moves to pass over, by Node::key.
+  llvm::DenseMap<uint64_t, unsigned> Skipped;
+};
 
 /// Both versions run side by side: a graph whose paths pair each path of the
 /// old code with one of the new. The pairing is a guess from the shape of the
@@ -101,6 +106,7 @@ private:
   void branchAlone(NodeId Id);
 
   llvm::SmallVector<Move, 3> likelyMoves(NodeId Id, bool All) const;
+  bool blocksSayDropped(const Node &N) const;
   bool keepsDecidedBranch(const Node &N) const;
   std::optional<uint8_t> wayDecidedEarlier(NodeId Id) const;
   bool overwritesTested(const Run &R, const Op &Test) const;
