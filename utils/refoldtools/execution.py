@@ -19,9 +19,11 @@ CHECKER_OBJECTS = "changed the meaning of"
 
 
 def verdicts(log: str) -> Counter[str]:
-    """The counts that -refold-verify-summary printed."""
-    summary = "".join(re.findall(r"^refold-verify: \d.*", log, re.MULTILINE))
-    return Counter({name: int(count) for count, name in re.findall(r"(\d+) (\w+)", summary)})
+    """The sums of the counts that -refold-verify-summary printed."""
+    totals: Counter[str] = Counter()
+    for summary in re.findall(r"^refold-verify: \d.*", log, re.MULTILINE):
+        totals.update({name: int(count) for count, name in re.findall(r"(\d+) (\w+)", summary)})
+    return totals
 
 
 def compile_checked(workspace: Workspace, arguments: Command, directory: Path) -> Outcome:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from refoldtools.bench.copies import count_copies, count_tied_copies
 from refoldtools.cli import Workspace
+from refoldtools.execution import verdicts
 from refoldtools.fuzz.trial import Failure, Trial
 from refoldtools.measure import Cost, parse_pass_times
 from refoldtools.mutate import mutants
@@ -83,6 +84,14 @@ class Execution(unittest.TestCase):
                               ('puts("1"); return 3;', "exited with 3")):
             with self.assertRaisesRegex(Failure, message):
                 self.require(body, "1\n")
+
+
+class Verdicts(unittest.TestCase):
+    def test_a_log_of_several_compilations_is_summed(self):
+        log = ("refold-verify: 4 unchanged, 1 proved, 0 undecided, 0 failed\n"
+               "warning: 9 proved\n"
+               "refold-verify: 3 unchanged, 5 proved, 1 undecided, 0 failed\n")
+        self.assertEqual(+verdicts(log), {"unchanged": 7, "proved": 6, "undecided": 1})
 
 
 class Listing(unittest.TestCase):
