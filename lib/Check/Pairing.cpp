@@ -176,24 +176,30 @@ bool Product::keepsDecidedBranch(const Node &N) const {
 }
 
 /// Whether the old branch seems gone: its block ends differently now, or the
-/// new branch leads to none of the blocks that the old one did.
+/// new branch leads to other blocks, or more nearly to another branch's.
 bool Product::blocksSayDropped(const Node &N) const {
   const std::vector<Segment> &Was = Old.Code.Segments, &Is = New.Code.Segments;
   const Segment &OldEnd = oldSegment(N), &NewEnd = newSegment(N);
   auto Survives = [&](const Segment &S) {
     return New.Code.Code.find(S.Home->Id) != nullptr;
   };
-  if (Survives(OldEnd) && OldEnd.Home->Id != NewEnd.Home->Id)
+  auto SharedTargets = [&](const Segment &Branch) {
+    return count_if(zip(Branch.Targets, NewEnd.Targets), [&](const auto &Arms) {
+      const auto &[OldArm, NewArm] = Arms;
+      const Segment *S = &Was[OldArm.To];
+      for (unsigned Steps = 0;
+           Steps != MaxLookBack && S->Ends == Ending::Goto && !Survives(*S);
+           ++Steps)
+        S = &Was[S->Targets[0].To];
+      return S->Home->Id == Is[NewArm.To].Home->Id;
+    });
+  };
+  if ((Survives(OldEnd) && OldEnd.Home->Id != NewEnd.Home->Id) ||
+      SharedTargets(OldEnd) == 0)
     return true;
-  return none_of(zip(OldEnd.Targets, NewEnd.Targets), [&](const auto &Arms) {
-    const auto &[OldArm, NewArm] = Arms;
-    const Segment *S = &Was[OldArm.To];
-    for (unsigned Steps = 0;
-         Steps != MaxLookBack && S->Ends == Ending::Goto && !Survives(*S);
-         ++Steps)
-      S = &Was[S->Targets[0].To];
-    return S->Home->Id == Is[NewArm.To].Home->Id;
-  });
+  const Block *Home = Old.Code.Code.find(NewEnd.Home->Id);
+  return Home && SharedTargets(Was[Was[Old.Code.Code.indexOf(*Home)].Last]) >
+                     SharedTargets(OldEnd);
 }
 
 /// The best guess comes first. Without \p All, the rest may be left out.
