@@ -7,7 +7,7 @@ using namespace llvm;
 namespace refold::check {
 
 Terms::Terms(const Program &Code, const Locations &Places)
-    : Code(Code), NumLeaves(Places.size()) {
+    : Code(Code), TRI(Places.TRI), NumLeaves(Places.size()) {
   All.reserve(4 * Code.Ops.size());
   Children.reserve(8 * Code.Ops.size());
   add(TermKind::Undefined, 0, {});
@@ -40,11 +40,23 @@ Value Terms::extract(Value Whole, unsigned SubReg) {
   return add(TermKind::Extract, SubReg, Whole);
 }
 
+bool Terms::leavesUndefined(Value Whole, unsigned SubReg) const {
+  LaneBitmask Lanes = TRI.getSubRegIndexLaneMask(SubReg);
+  for (unsigned Steps = 0;
+       Steps != LaneBitmask::BitWidth && kind(Whole) == TermKind::Insert &&
+       (TRI.getSubRegIndexLaneMask(data(Whole)) & Lanes).none();
+       ++Steps)
+    Whole = child(Whole, 0);
+  return Whole == undefined();
+}
+
 Value Terms::insert(Value Whole, Value Lanes, unsigned SubReg) {
   if (kind(Whole) == TermKind::Insert && data(Whole) == SubReg)
     Whole = child(Whole, 0);
-  if (SubReg == 0 || (Whole == undefined() && Lanes == undefined()))
+  if (SubReg == 0)
     return Lanes;
+  if (Lanes == undefined() && leavesUndefined(Whole, SubReg))
+    return Whole;
   return add(TermKind::Insert, SubReg, {Whole, Lanes});
 }
 

@@ -99,7 +99,10 @@ private:
   }
   Value withChildren(Value V, llvm::ArrayRef<Value> Operands);
 
+  bool leavesUndefined(Value Whole, unsigned SubReg) const;
+
   const Program &Code;
+  const llvm::TargetRegisterInfo &TRI;
   uint32_t NumLeaves;
   llvm::SmallVector<Term, 0> All;
   llvm::SmallVector<Value, 0> Children;
