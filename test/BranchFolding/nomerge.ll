@@ -9,6 +9,10 @@
 ; RUN: %llc -mtriple=x86_64 -refold-disable=merge-tails %s -o - | FileCheck %s --check-prefixes=CHECK,OFF
 ; CHECK-LABEL: {{^}}marked:
 ; CHECK-COUNT-2: call{{.*}}die
+; CHECK-LABEL: {{^}}first_marked:
+; CHECK-COUNT-2: call{{.*}}die
+; CHECK-LABEL: {{^}}second_marked:
+; CHECK-COUNT-2: call{{.*}}die
 ; CHECK-LABEL: {{^}}unmarked:
 ; CHECK: call{{.*}}die
 ; ON-NOT: call{{.*}}die
@@ -23,6 +27,36 @@ n:
   br i1 %d, label %y, label %r
 x:
   call void @die() nomerge
+  unreachable
+y:
+  call void @die() nomerge
+  unreachable
+r:
+  ret void
+}
+define void @first_marked(i32 %a) nounwind {
+  %c = icmp eq i32 %a, 1
+  br i1 %c, label %x, label %n
+n:
+  %d = icmp eq i32 %a, 5
+  br i1 %d, label %y, label %r
+x:
+  call void @die() nomerge
+  unreachable
+y:
+  call void @die()
+  unreachable
+r:
+  ret void
+}
+define void @second_marked(i32 %a) nounwind {
+  %c = icmp eq i32 %a, 1
+  br i1 %c, label %x, label %n
+n:
+  %d = icmp eq i32 %a, 5
+  br i1 %d, label %y, label %r
+x:
+  call void @die()
   unreachable
 y:
   call void @die() nomerge
