@@ -9,6 +9,7 @@
 // that list their inputs in different orders do not count as identical.
 
 #include "BranchFolding/EarlyFolding.h"
+#include "Machine/Operands.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
@@ -19,27 +20,19 @@ static bool isEnteredMidBlock(const Block &B) {
   return B.isEHPad() || B.isInlineAsmBrIndirectTarget();
 }
 
-static void swapInputs(MachineInstr &Phi, unsigned First, unsigned Second) {
-  MachineOperand OfFirst = Phi.getOperand(First),
-                 OfSecond = Phi.getOperand(Second);
-  auto Assign = [](MachineOperand &To, const MachineOperand &From) {
-    To.setReg(From.getReg());
-    To.setSubReg(From.getSubReg());
-    To.setIsUndef(From.isUndef());
-    To.setIsKill(From.isKill());
-  };
-  Assign(Phi.getOperand(First), OfSecond);
-  Assign(Phi.getOperand(Second), OfFirst);
-  Block *From = Phi.getOperand(First + 1).getMBB();
-  Phi.getOperand(First + 1).setMBB(Phi.getOperand(Second + 1).getMBB());
-  Phi.getOperand(Second + 1).setMBB(From);
+static void moveOperand(MachineInstr &MI, unsigned From, unsigned To) {
+  MachineOperand Moved = MI.getOperand(From);
+  removeOperand(MI, From);
+  insertOperand(MI, To, Moved);
 }
 
 static void listFirst(Block &B, const Block *From) {
   for (MachineInstr &Phi : B.phis())
     for (unsigned I = 3; I < Phi.getNumOperands(); I += 2)
-      if (Phi.getOperand(I + 1).getMBB() == From)
-        swapInputs(Phi, 1, I);
+      if (Phi.getOperand(I + 1).getMBB() == From) {
+        moveOperand(Phi, I, 1);
+        moveOperand(Phi, I + 1, 2);
+      }
 }
 
 bool guardSharedPhis(MachineFunction &MF, RuleGate &Gate) {
