@@ -4,12 +4,12 @@ import platform
 from pathlib import Path
 
 from . import cli
-from .bench.corpus import PROGRAMS
+from .bench.corpus import CONFIGURATIONS, PROGRAMS
 from .measure import time_compilation
 from .objects import code_bytes
 from .process import ToolError, parallel, run
 from .table import Table, ratio
-from .toolchain import CONFIGURATIONS, Backend
+from .toolchain import Backend
 
 
 def main() -> int:

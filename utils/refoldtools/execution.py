@@ -3,11 +3,14 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from .cli import Workspace
-from .process import Command, Outcome, attempt
-from .toolchain import Target
+from .packages import install
+from .process import Command, Outcome, ToolError, attempt, run
+from .targets import Target
 
 MACHINE_VERIFIER = "-verify-machineinstrs"
 COMPILE_SECONDS = 60
@@ -16,6 +19,24 @@ RUN_SECONDS = 20
 VERIFY = ("-refold-verify", "-refold-verify-summary")
 VERDICTS = ("unchanged", "proved", "undecided")
 CHECKER_OBJECTS = "changed the meaning of"
+
+
+def require_bold_rules(workspace: Workspace, target: Target) -> None:
+    """Executing a target is the evidence for the bold rules there, so they must be what runs."""
+    llc = replace(workspace.refold, options=("-refold-stats",))
+    log = run(llc.command(*target.llc_flags, "-filetype=null"),
+              stdin=b"define void @f() { ret void }").stderr
+    if "no bold rules on" in log:
+        raise ToolError(f"{llc.plugin} runs no bold rules on {target.triple}, so executing "
+                        f"{target.name} would not test them")
+
+
+def prepare(workspace: Workspace, targets: Iterable[Target], *groups: str) -> None:
+    """Installs what `execute` needs for these targets, and these other groups of packages."""
+    distinct = dict.fromkeys(targets)
+    install(*groups, *(target.name for target in distinct))
+    for target in distinct:
+        require_bold_rules(workspace, target)
 
 
 def verdicts(log: str) -> Counter[str]:

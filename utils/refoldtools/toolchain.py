@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""LLVM's tools, the targets whose programs can be executed, and llc with or without Refold."""
-import platform
+"""LLVM's tools, and llc with or without Refold."""
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,45 +7,7 @@ from pathlib import Path
 
 from .cache import Cache
 from .process import Command, ToolError, attempt, run
-
-
-@dataclass(frozen=True)
-class Target:
-    name: str
-    triple: str
-
-    def link_command(self, inputs: Command, output: Path) -> Command:
-        # gcc and gold take a sixth of the time of clang and lld, which is mostly their start-up.
-        return [f"{self.triple}-gcc", "-fuse-ld=gold", "-no-pie", *inputs, "-lm", "-o", output]
-
-    def run_command(self, program: Path) -> Command:
-        if platform.machine() == self.name:
-            return [program]
-        return [f"qemu-{self.name}", "-L", f"/usr/{self.triple}", program]
-
-
-X86_64 = Target("x86_64", "x86_64-linux-gnu")
-AARCH64 = Target("aarch64", "aarch64-linux-gnu")
-PPC64LE = Target("ppc64le", "powerpc64le-linux-gnu")
-TARGETS = (X86_64, AARCH64, PPC64LE)
-
-
-@dataclass(frozen=True)
-class Configuration:
-    target: Target
-    level: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.target.name}-{self.level}"
-
-    @property
-    def clang_flags(self) -> list[str]:
-        return [f"--target={self.target.triple}", f"-{self.level}"]
-
-
-CONFIGURATIONS = {configuration.name: configuration for configuration in
-                  (Configuration(target, level) for target in TARGETS for level in ("O2", "Oz"))}
+from .targets import Target
 
 
 @dataclass(frozen=True)
@@ -91,6 +52,7 @@ class Backend:
     options: tuple[str, ...] = ()
 
     OBJECT_FLAGS = ("-O2", "-relocation-model=pic", "-filetype=obj")
+    object_flags: tuple[str, ...] = OBJECT_FLAGS
 
     @property
     def name(self) -> str:
@@ -99,15 +61,18 @@ class Backend:
     def with_options(self, *options: str) -> "Backend":
         return replace(self, options=self.options + options)
 
+    def for_target(self, target: Target) -> "Backend":
+        return replace(self, object_flags=tuple(target.object_flags))
+
     def command(self, *arguments: str | Path) -> Command:
         load = [f"-load={self.plugin}"] if self.plugin else []
         return [self.llvm.tool("llc"), *load, *self.options, *arguments]
 
     def object_command(self, module: Path, output: Path) -> Command:
-        return self.command(*self.OBJECT_FLAGS, module, "-o", output)
+        return self.command(*self.object_flags, module, "-o", output)
 
     def key(self, module: Path) -> list[str | Path]:
-        return [self.llvm.identity, self.name, *self.options, *self.OBJECT_FLAGS, module]
+        return [self.llvm.identity, self.name, *self.options, *self.object_flags, module]
 
     def object(self, module: Path) -> Path:
         return self.cache.file(self.key(module), ".o",

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from . import cli
 from .cache import Cache
-from .execution import compile_checked, execute, verdicts
+from .execution import compile_checked, execute, prepare, verdicts
 from .process import ToolError, parallel, run
 from .table import Table
-from .toolchain import CONFIGURATIONS, Backend, Configuration, Target
+from .targets import CONFIGURATIONS, Configuration, Target
 
 ARCHIVE = Path("/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz")
 CLANG_FLAGS = ("-std=gnu17", "-Wno-everything")
@@ -68,15 +68,16 @@ def require_success(workspace: cli.Workspace, target: Target, object_file: Path)
     workspace.cache.file([target.name, object_file], ".passed", confirm)
 
 
-def compile_with_refold(workspace: cli.Workspace, module: Path) -> tuple[Path, Counter[str]]:
+def compile_with_refold(workspace: cli.Workspace, target: Target,
+                        module: Path) -> tuple[Path, Counter[str]]:
     """The object and the checker's verdicts. Programs with the same bitcode share them."""
     def make(output: Path) -> None:
-        outcome = compile_checked(workspace, [*Backend.OBJECT_FLAGS, module, "-o", output],
+        outcome = compile_checked(workspace, [*target.object_flags, module, "-o", output],
                                   workspace.scratch)
         if not outcome.ok:
             raise ToolError(outcome.describe())
         (workspace.scratch / f"{output.name}.log").write_text(outcome.stderr)
-    compiled = workspace.refold.cache.file([module], ".o", make)
+    compiled = workspace.refold.cache.file([target.name, module], ".o", make)
     return compiled, verdicts((workspace.scratch / f"{compiled.name}.log").read_text())
 
 
@@ -86,13 +87,14 @@ def judge(workspace: cli.Workspace, source: Path, configuration: Configuration) 
     except ToolError:
         return Result(Verdict.REJECTED)
     try:
-        compiled, checked = compile_with_refold(workspace, module)
+        compiled, checked = compile_with_refold(workspace, configuration.target, module)
         require_success(workspace, configuration.target, compiled)
         return Result(Verdict.PASSED, checked=checked)
     except ToolError as error:
         reason = f"bitcode: {module}\n{error}"
     try:
-        require_success(workspace, configuration.target, workspace.stock.object(module))
+        require_success(workspace, configuration.target,
+                        workspace.stock.for_target(configuration.target).object(module))
         return Result(Verdict.FAILED, reason)
     except ToolError:
         return Result(Verdict.STOCK_FAILS)
@@ -129,6 +131,8 @@ def main() -> int:
     arguments = parser.parse_args()
 
     with cli.open_workspace(arguments) as workspace:
+        prepare(workspace, (CONFIGURATIONS[name].target for name in arguments.configurations),
+                "torture")
         sources = unpack(workspace.cache)
         if unknown := set(arguments.programs) - set(sources):
             raise ToolError(f"no such program: {', '.join(sorted(unknown))}")

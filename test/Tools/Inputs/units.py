@@ -11,8 +11,8 @@ from refoldtools.fuzz.trial import Failure, Trial
 from refoldtools.measure import Cost, parse_pass_times
 from refoldtools.mutate import mutants
 from refoldtools.objects import with_relocation
-from refoldtools.process import ToolError
-from refoldtools.toolchain import X86_64
+from refoldtools.process import ToolError, run
+from refoldtools.targets import X86_64
 
 
 def listing(text):
@@ -72,10 +72,11 @@ class Mutation(unittest.TestCase):
 class Execution(unittest.TestCase):
     def require(self, body, expected):
         with tempfile.TemporaryDirectory() as name:
-            source = Path(name, "main.c")
-            source.write_text(f"#include <stdio.h>\nint main() {{ {body} }}")
+            code = Path(name, "main.o")
+            run(["clang", "-c", "-xc", "-", "-o", code],
+                stdin=f"#include <stdio.h>\nint main() {{ {body} }}".encode())
             workspace = Workspace(None, None, None, None, Path(name), 1)
-            Trial(workspace, Path(name)).require_output(X86_64, [source], expected)
+            Trial(workspace, Path(name)).require_output(X86_64, [code], expected)
 
     def test_wrong_behaviour_is_a_failure(self):
         self.require('puts("1");', "1\n")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..objects import disassemble
 from ..table import Table, comparison
-from ..toolchain import X86_64, Backend
+from ..targets import X86_64
+from ..toolchain import Backend
 from .plan import Plan, totals
 
 # One pattern serves all three targets: none has an instruction that looks like another's copy.

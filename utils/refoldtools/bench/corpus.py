@@ -7,7 +7,8 @@ from pathlib import Path
 from ..cache import digest
 from ..cli import Workspace
 from ..process import ToolError, run
-from ..toolchain import Backend, Configuration, Target
+from ..targets import AARCH64, PPC64LE, X86_64, Configuration, Target
+from ..toolchain import Backend
 
 SOURCES = Path(__file__).parent / "programs"
 GOOGLETEST = "/usr/src/googletest/googletest"
@@ -44,9 +45,14 @@ class Program:
     def link(self, backend: Backend, target: Target, module: Path, output: Path,
              *flags: str) -> Path:
         inputs = [str(backend.object(module)), *self.link_flags, *flags]
-        run(target.link_command(inputs, output))
+        run([f"{target.triple}-gcc", "-fuse-ld=gold", "-no-pie", *inputs, "-lm", "-o", output])
         return output
 
+
+# Those of the published figures and their means.
+CONFIGURATIONS = {configuration.name: configuration for configuration in
+                  (Configuration(target, level) for target in (X86_64, AARCH64, PPC64LE)
+                   for level in ("O2", "Oz"))}
 
 CXX = ("-lstdc++",)
 STB = "/usr/include/stb"

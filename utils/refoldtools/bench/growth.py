@@ -4,7 +4,8 @@ from ..measure import time_llc
 from ..objects import code_bytes
 from ..process import parallel, run
 from ..table import Cell, Table, comparison, ratio
-from ..toolchain import X86_64, Backend
+from ..targets import X86_64
+from ..toolchain import Backend
 from .plan import Plan
 from .shapes import SHAPES, Shape
 

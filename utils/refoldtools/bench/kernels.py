@@ -7,7 +7,8 @@ from pathlib import Path
 from ..cache import digest
 from ..process import ToolError, parallel, run
 from ..table import Table, comparison
-from ..toolchain import PPC64LE, Backend
+from ..targets import PPC64LE
+from ..toolchain import Backend
 from .plan import Plan
 
 SOURCES = Path(__file__).parent / "kernel_sources"

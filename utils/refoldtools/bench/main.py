@@ -7,10 +7,9 @@ from pathlib import Path
 
 from .. import cli
 from ..table import Table
-from ..toolchain import CONFIGURATIONS
 from . import (compile_time, copies, debug_info, growth, kernels, rules, size, verification,
                workloads)
-from .corpus import PROGRAMS
+from .corpus import CONFIGURATIONS, PROGRAMS
 from .plan import Plan
 
 # In the order they run. `time` is first because the others reuse the objects that it leaves.

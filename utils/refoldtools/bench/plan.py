@@ -8,7 +8,8 @@ from typing import TypeVar
 from ..cli import Workspace
 from ..measure import Cost
 from ..process import parallel
-from ..toolchain import Backend, Configuration
+from ..targets import Configuration
+from ..toolchain import Backend
 from .corpus import Program
 
 Figure = TypeVar("Figure")

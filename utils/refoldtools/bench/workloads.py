@@ -11,7 +11,8 @@ from ..cli import Workspace
 from ..measure import count_instructions
 from ..process import Command, ToolError, parallel, run
 from ..table import Table, comparison, mean_ratio
-from ..toolchain import CONFIGURATIONS, X86_64, Backend
+from ..targets import CONFIGURATIONS, X86_64
+from ..toolchain import Backend
 from .corpus import Program
 from .plan import Plan
 

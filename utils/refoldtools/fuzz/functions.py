@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..objects import functions
 from ..process import Command, ToolError, run
-from ..toolchain import TARGETS, X86_64, Target
+from ..targets import AARCH64, PPC64LE, X86_64, Target
 from .dialect import Writer
 from .ir import IrWriter
 from .physical import PhysicalWriter
@@ -61,7 +61,7 @@ IR_REFERENCE = "-O0 -relocation-model=pic"
 # Debug instructions change how LLVM's outliner numbers its functions.
 IR_MODES = [Mode(IrWriter, f"-O2 -relocation-model=pic {flags}", IR_REFERENCE, debug, target)
             for debug, flags in ((False, ""), (True, "-enable-machine-outliner=never"))
-            for target in TARGETS]
+            for target in (X86_64, AARCH64, PPC64LE)]
 
 
 def driver(trial: Trial, target: Target) -> Path:

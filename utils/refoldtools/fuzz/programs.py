@@ -3,7 +3,7 @@
 import re
 
 from ..process import attempt, run
-from ..toolchain import CONFIGURATIONS, Backend
+from ..targets import CONFIGURATIONS
 from .trial import Trial, Unusable
 
 CSMITH_FLAGS = ("--max-funcs 4 --max-block-depth 3 --max-expr-complexity 5 --max-array-dim 2 "
@@ -31,7 +31,7 @@ def csmith(trial: Trial, seeds: range) -> None:
                         cwd=trial.directory)
     if not front_end.ok:
         raise Unusable(front_end.describe())
-    arguments = [*Backend.OBJECT_FLAGS, "input.bc"]
+    arguments = [*configuration.target.object_flags, "input.bc"]
     compiled = trial.compile(arguments, "refold.o")
     expected = trial.reference_output(configuration.target, arguments, [], CSMITH_SECONDS)
     trial.require_output(configuration.target, [compiled], expected)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..cli import Workspace
 from ..execution import COMPILE_SECONDS, compile_checked, execute
 from ..process import Command, Outcome, attempt
-from ..toolchain import Target
+from ..targets import Target
 
 
 class Failure(Exception):
