@@ -123,6 +123,8 @@ static std::vector<std::string> llcArguments(const MachineFunction &MF) {
   for (const RuleInfo &R : allRules())
     if (options().DisabledRules[unsigned(R.Id)] && !options().disables(R.Owner))
       Arguments.push_back("-refold-disable=" + R.Name.str());
+  if (options().ForceBold)
+    Arguments.push_back("-refold-force-bold");
   return Arguments;
 }
 

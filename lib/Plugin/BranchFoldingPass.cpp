@@ -6,6 +6,7 @@
 #include "BranchFolding/BranchFolding.h"
 #include "Plugin/ReplacementPass.h"
 #include "Support/StockOptions.h"
+#include "Target/TargetTraits.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
@@ -67,15 +68,9 @@ public:
       return false;
     fold(MF, FoldPhase::BeforePlacement, Gate);
     // Some targets build their if-converter directly, out of a wrapper's reach.
-    if (runsIfConverter(MF.getTarget().getTargetTriple()))
+    if (traitsOf(MF).RunsIfConverter)
       guardAgainstStockFolder(MF, Gate);
     return true;
-  }
-
-private:
-  static bool runsIfConverter(const Triple &T) {
-    return T.isARM() || T.isThumb() || T.isPPC() || T.isSystemZ() ||
-           T.getArch() == Triple::hexagon || T.getArch() == Triple::r600;
   }
 };
 

@@ -31,6 +31,9 @@ struct Flags {
   cl::opt<bool> Conservative{
       "refold-conservative", Ours,
       cl::desc("Only stock's rules and the fixes to them")};
+  cl::opt<bool> ForceBold{
+      "refold-force-bold", Ours,
+      cl::desc("Run the bold rules on targets that the tests do not execute")};
   cl::opt<bool> Verify{"refold-verify", Ours,
                        cl::desc("Check that every change keeps meaning")};
   cl::opt<bool> VerifySummary{
@@ -150,6 +153,8 @@ static std::string stampText() {
   std::string Text = Version.str();
   if (Given->Conservative)
     Text += " -refold-conservative";
+  if (Given->ForceBold)
+    Text += " -refold-force-bold";
   if (!Given->Disable.empty())
     Text += " -refold-disable=" + join(Given->Disable, ",");
   if (Given->Bisect.getNumOccurrences())
@@ -166,6 +171,7 @@ static Options readOptions() {
 
   Options Result;
   Result.Conservative = Given->Conservative;
+  Result.ForceBold = Given->ForceBold;
   Result.Verify = Given->Verify || Given->VerifySummary;
   Result.VerifySummary = Given->VerifySummary;
   Result.VerifyDirectory = Given->VerifyDirectory;
@@ -182,9 +188,10 @@ static Options readOptions() {
       reportSetupError("-refold-disable: unknown name '" + Name +
                        "'; known names: " + knownNames());
   for (const RuleInfo &R : allRules())
-    if (Result.disables(R.Owner) ||
-        (Result.Conservative && R.Level == Tier::Bold))
+    if (Result.disables(R.Owner))
       Result.DisabledRules.set(static_cast<unsigned>(R.Id));
+  if (Result.Conservative)
+    Result.DisabledRules |= boldRules();
   return Result;
 }
 

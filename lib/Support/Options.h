@@ -24,8 +24,9 @@ struct BisectStep {
 /// What the user asked for, on the command line and in REFOLD_OPTIONS.
 struct Options {
   std::bitset<NumComponents> DisabledComponents;
-  std::bitset<NumRules> DisabledRules;
+  RuleSet DisabledRules;
   bool Conservative = false;
+  bool ForceBold = false;
   bool Verify = false;
   bool VerifySummary = false;
   /// Where reproducers go; empty for the system's temporary directory.

@@ -3,10 +3,14 @@
 #include "Support/RuleGate.h"
 #include "Support/AtExit.h"
 #include "Support/Bisect.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
 #include <atomic>
+#include <mutex>
+#include <set>
 
 using namespace llvm;
 
@@ -25,6 +29,27 @@ static void printCounts(raw_ostream &OS) {
 static void count(Rule R) {
   if (TimesFired[static_cast<unsigned>(R)]++ == 0)
     printAtExit(printCounts);
+}
+
+namespace {
+/// The triples that went without bold rules.
+struct UnexecutedTargets {
+  std::mutex Lock;
+  std::set<std::string> Triples;
+};
+} // namespace
+
+static void noteUnexecuted(const Triple &Target) {
+  // Never freed, since it is read while the process ends.
+  static auto *Seen = new UnexecutedTargets;
+  printAtExit([](raw_ostream &OS) {
+    std::lock_guard Held(Seen->Lock);
+    for (const std::string &Name : Seen->Triples)
+      OS << "refold: no bold rules on " << Name
+         << ", which the tests do not execute; -refold-force-bold runs them\n";
+  });
+  std::lock_guard Held(Seen->Lock);
+  Seen->Triples.insert(Target.str());
 }
 
 template <typename Remark>
@@ -49,7 +74,14 @@ static DebugLoc firstLocation(const MachineBasicBlock &MBB) {
   return {};
 }
 
-RuleGate::RuleGate(const MachineFunction &MF) : Chosen(options()) {
+RuleGate::RuleGate(const MachineFunction &MF)
+    : Chosen(options()), Disabled(Chosen.DisabledRules) {
+  const Triple &Target = MF.getTarget().getTargetTriple();
+  if (!Chosen.ForceBold && !isExecuted(Target)) {
+    Disabled |= boldRules();
+    if (Chosen.Stats && Disabled != Chosen.DisabledRules)
+      noteUnexecuted(Target);
+  }
   LLVMContext &Context = MF.getFunction().getContext();
   WantsRemarks = Context.getLLVMRemarkStreamer() ||
                  Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);

@@ -21,9 +21,7 @@ public:
   explicit RuleGate(const llvm::MachineFunction &MF);
 
   /// Whether looking for \p R is worth while.
-  bool enabled(Rule R) const {
-    return !Chosen.DisabledRules[static_cast<unsigned>(R)];
-  }
+  bool enabled(Rule R) const { return !Disabled[static_cast<unsigned>(R)]; }
 
   /// Ask once, just before applying a matched rewrite. On false, do not apply.
   bool admit(Rule R, const llvm::MachineInstr &At);
@@ -46,6 +44,7 @@ private:
                 const llvm::DebugLoc &Loc);
 
   const Options &Chosen;
+  RuleSet Disabled;
   bool WantsRemarks;
 };
 

@@ -25,6 +25,13 @@ ArrayRef<RuleInfo> allRules() { return Rules; }
 
 const RuleInfo &ruleInfo(Rule R) { return Rules[static_cast<unsigned>(R)]; }
 
+RuleSet boldRules() {
+  RuleSet Bold;
+  for (const RuleInfo &R : Rules)
+    Bold[static_cast<unsigned>(R.Id)] = R.Level == Tier::Bold;
+  return Bold;
+}
+
 StringRef componentName(Component C) {
   static constexpr StringLiteral Names[NumComponents] = {
       "two-address", "branch-folding", "powerpc"};

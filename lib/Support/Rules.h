@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <bitset>
 
 namespace refold {
 
@@ -23,7 +24,10 @@ enum class Rule {
 };
 constexpr unsigned NumRules = static_cast<unsigned>(Rule::End);
 
-/// -refold-conservative keeps the Stock tier only.
+using RuleSet = std::bitset<NumRules>;
+
+/// -refold-conservative keeps the Stock tier only, and so does a target that
+/// the tests do not execute.
 enum class Tier { Stock, Bold };
 
 struct RuleInfo {
@@ -36,6 +40,7 @@ struct RuleInfo {
 
 llvm::ArrayRef<RuleInfo> allRules();
 const RuleInfo &ruleInfo(Rule R);
+RuleSet boldRules();
 llvm::StringRef componentName(Component C);
 
 } // namespace refold

@@ -1,6 +1,6 @@
 ; The passes swap stores that only the target can tell apart, and the checker must follow.
 ;
-; RUN: %llc -mtriple=amdgcn -mcpu=gfx900 -refold-stats %s -o /dev/null 2>&1 | FileCheck %s
+; RUN: %llc -mtriple=amdgcn -mcpu=gfx900 -refold-force-bold -refold-stats %s -o /dev/null 2>&1 | FileCheck %s
 ; CHECK: refold: {{hoist|sink}}-by-dependence
 
 define amdgpu_ps void @spaces(ptr addrspace(1) %global, ptr addrspace(3) %local, i32 inreg %which,

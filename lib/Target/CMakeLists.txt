@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+target_sources(RefoldObjects PRIVATE
+  AArch64.cpp
+  ARM.cpp
+  Mips.cpp
+  PowerPC.cpp
+  RISCV.cpp
+  SystemZ.cpp
+  TargetTraits.cpp
+  X86.cpp
+)

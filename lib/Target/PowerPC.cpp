@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Target/TargetTraits.h"
+
+namespace refold {
+
+static constexpr llvm::StringLiteral Speculatable[] = {
+    "LI",      "LI8",       "LIS",       "LIS8",  "OR",      "OR8",
+    "ADDI",    "ADDI8",     "FMR",       "XXLOR", "XXLORf",  "VOR",
+    "XXLXORz", "XXLXORdpz", "XXLXORspz", "CRSET", "CRUNSET", "CROR"};
+
+TargetTraits powerPCTraits() {
+  TargetTraits Traits;
+  Traits.PseudosDeclareWrites = true;
+  Traits.RunsIfConverter = true;
+  Traits.Speculatable = Speculatable;
+  return Traits;
+}
+
+} // namespace refold

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_TARGET_TARGETTRAITS_H
+#define REFOLD_TARGET_TARGETTRAITS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class MachineFunction;
+class MachineInstr;
+class Triple;
+} // namespace llvm
+
+namespace refold {
+
+/// What Refold knows of a target beyond what LLVM's interfaces say. The
+/// defaults are safe for a target of which it knows nothing.
+struct TargetTraits {
+  /// No pseudo-instruction, COPY included, expands to code that writes a
+  /// status register which it does not declare.
+  bool PseudosDeclareWrites = false;
+  /// The pipeline has the if-converter, and so a copy of stock's folder.
+  bool RunsIfConverter = false;
+  /// Opcodes that cannot trap and have no effect beyond their operands, by
+  /// name. LLVM's tables do not say this: they lack flags for instructions
+  /// that stock never speculates, such as PowerPC's privileged `mfmsr`.
+  llvm::ArrayRef<llvm::StringLiteral> Speculatable;
+
+  bool isSpeculatable(const llvm::MachineInstr &MI) const;
+};
+
+const TargetTraits &traitsOf(const llvm::MachineFunction &MF);
+
+/// Whether the tests execute code for \p T; see ExecutedTargets.def.
+bool isExecuted(const llvm::Triple &T);
+
+/// Whether a block stands for a set of threads, or later passes need the flow
+/// graph reducible.
+bool needsStructuredCFG(const llvm::MachineFunction &MF);
+
+TargetTraits aarch64Traits();
+TargetTraits armTraits();
+TargetTraits mipsTraits();
+TargetTraits powerPCTraits();
+TargetTraits riscvTraits();
+TargetTraits systemZTraits();
+TargetTraits x86Traits();
+
+} // namespace refold
+
+#endif

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Target/TargetTraits.h"
+
+namespace refold {
+
+static constexpr llvm::StringLiteral Speculatable[] = {
+    "MOV8ri",    "MOV16ri",  "MOV32ri",   "MOV64ri",   "MOV64ri32", "MOV8rr",
+    "MOV16rr",   "MOV32rr",  "MOV64rr",   "XOR32rr",   "OR32ri",    "OR64ri32",
+    "LEA32r",    "LEA64r",   "LEA64_32r", "MOVAPSrr",  "MOVAPDrr",  "MOVDQArr",
+    "XORPSrr",   "XORPDrr",  "PXORrr",    "PCMPEQDrr", "VMOVAPSrr", "VMOVAPDrr",
+    "VMOVDQArr", "VXORPSrr", "VXORPDrr",  "VPXORrr",   "VPCMPEQDrr"};
+
+TargetTraits x86Traits() {
+  TargetTraits Traits;
+  Traits.PseudosDeclareWrites = true;
+  Traits.Speculatable = Speculatable;
+  return Traits;
+}
+
+} // namespace refold
