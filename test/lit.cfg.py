@@ -2,7 +2,9 @@
 # flake8: noqa: F821
 """lit's settings. Run `lit build/test`, or `lit test` for the build in build/."""
 import os
+import re
 import shlex
+import subprocess
 import sys
 
 import lit.formats
@@ -30,6 +32,9 @@ config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.environment["REFOLD_CACHE"] = os.environ.get("REFOLD_CACHE",
                                                     os.path.join(root, "build", "cache"))
 config.available_features.add(f"llvm-{config.llvm_major}")
+llc = subprocess.run([os.path.join(config.llvm_tools, "llc"), "--version"], capture_output=True,
+                     text=True, check=True)
+config.available_features.update(re.findall(r"^    (\S+) +- ", llc.stdout, re.MULTILINE))
 
 plugin = shlex.quote(lit_config.params.get("plugin") or
                      os.path.join(config.refold_build, "lib", "Refold.so"))

@@ -80,6 +80,17 @@ float Folder::worth(const Block &B, float Bytes, float MoreExecuted) const {
   return Bytes - BytesPerExecuted * MoreExecuted;
 }
 
+bool Folder::clearsRegisters() const {
+  const Function &F = MF.getFunction();
+  Attribute Zeroing = F.getFnAttribute("zero-call-used-regs");
+  return (Zeroing.isValid() && Zeroing.getValueAsString() != "skip") ||
+         F.hasFnAttribute("cmse_nonsecure_entry");
+}
+
+bool Folder::hardensSpeculation() const {
+  return MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening);
+}
+
 unsigned Folder::distance(const Block &From, const Block &To) {
   constexpr unsigned MeanInstrBytes = 4;
   if (!Sizes.hasShortJumps())
@@ -133,7 +144,13 @@ static bool spansSections(const MachineFunction &MF) {
                 [&](const Block &B) { return !B.sameSection(&MF.front()); });
 }
 
+static bool keepsLiveIns(const MachineFunction &MF) {
+  return MF.getSubtarget().getRegisterInfo()->trackLivenessAfterRegAlloc(MF);
+}
+
 void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
+  if (!keepsLiveIns(MF))
+    MF.getRegInfo().invalidateLiveness();
   if (MF.size() < 2)
     return clearUnusedJumpTables(MF, Gate);
   // Legality: no block may fall into, or move to, another section.
@@ -142,10 +159,9 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
                        "the function is already divided into sections");
 
   Folder F(MF, In, Gate);
-  if (!F.Graph.tracksLiveness())
-    MF.getRegInfo().invalidateLiveness();
-
   bool Merge = mayMergeTails(In);
+  if (Merge)
+    restoreNoMerge(MF);
   if (!F.afterPlacement())
     removeUnreachable(F);
   cleanUp(F);

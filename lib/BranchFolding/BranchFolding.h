@@ -38,6 +38,9 @@ void foldBranches(llvm::MachineFunction &MF, const FoldInputs &In,
 /// Hoists and sinks common code in SSA form. Keeps the flow graph.
 bool foldEarly(llvm::MachineFunction &MF, RuleGate &Gate);
 
+/// Flags as `nomerge` the calls and traps that the IR marks so.
+void restoreNoMerge(llvm::MachineFunction &MF);
+
 /// Flags as `nomerge` what the copies of stock's folder inside block placement
 /// and the if-converter would merge wrongly.
 void guardAgainstStockFolder(llvm::MachineFunction &MF, RuleGate &Gate);

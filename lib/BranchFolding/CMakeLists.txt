@@ -13,6 +13,7 @@ target_sources(RefoldObjects PRIVATE
   Layout.cpp
   LiftArm.cpp
   NeedlessBranches.cpp
+  NoMerge.cpp
   PrologueOrder.cpp
   Rename.cpp
   SharedPhiGuard.cpp

@@ -15,9 +15,6 @@ using namespace llvm;
 
 namespace refold {
 
-/// Keeps copying of variable locations linear along chains of empty blocks.
-static constexpr unsigned MaxCopiedLocations = 32;
-
 /// Tables and labels outside the flow graph name these blocks.
 static bool mustSurvive(const Block &B) {
   return B.isEntryBlock() || B.isEHPad() || B.isMachineBlockAddressTaken();
@@ -112,14 +109,6 @@ static bool joinBlocks(Folder &F, Block &B) {
   return Joined;
 }
 
-static void copyLocations(Folder &F, Block &Empty, Block &To,
-                          Block::iterator At) {
-  unsigned Copied = 0;
-  for (const MachineInstr &MI : Empty)
-    if (MI.isDebugValueLike() && ++Copied <= MaxCopiedLocations)
-      To.insert(At, F.MF.CloneMachineInstr(&MI));
-}
-
 static bool isPinnedTo(const Exit &E, const Block &B) {
   return E.How == Exit::Opaque && E.Other == &B;
 }
@@ -146,13 +135,9 @@ static bool bypassEmptyBlock(Folder &F, Block &B) {
   if (Redirected.empty() || !F.Gate.admit(Rule::BypassEmpty, B))
     return false;
 
-  if (To.pred_size() == 1)
-    copyLocations(F, B, To, To.SkipPHIsAndLabels(To.begin()));
-  for (Block *From : Redirected) {
-    if (From->succ_size() == 1)
-      copyLocations(F, B, *From, From->getFirstTerminator());
+  salvageDebugInstrs(B, Redirected, To);
+  for (Block *From : Redirected)
     F.Graph.redirect(*From, B, To);
-  }
   if (Stays)
     return true;
   F.Graph.forwardJumpTables(B, To);

@@ -4,9 +4,9 @@
 
 #include "BranchFolding/EarlyFolding.h"
 #include "BranchFolding/Twins.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -72,10 +72,9 @@ void EarlyFolder::clearKills(MachineInstr &MI) {
 bool foldEarly(MachineFunction &MF, RuleGate &Gate) {
   if (MF.size() < 3 || !MF.getRegInfo().isSSA())
     return false;
-  // Legality: until masks are made explicit, a block stands for a set of
-  // threads.
-  if (MF.getTarget().getTargetTriple().isAMDGPU() ||
-      MF.getTarget().requiresStructuredCFG())
+  // Legality: a block may stand for a set of threads, or a construct that
+  // its values cannot leave.
+  if (needsStructuredCFG(MF))
     return false;
   EarlyFolder F(MF, Gate);
   bool Changed = false;

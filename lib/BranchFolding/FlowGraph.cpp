@@ -8,6 +8,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
 
@@ -23,9 +24,7 @@ FlowGraph::FlowGraph(MachineFunction &MF)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       Nodes(MF.getNumBlockIDs()), ChangedNow(Nodes.size(), true),
       ChangedLately(ChangedNow),
-      TracksLiveness(
-          MF.getRegInfo().tracksLiveness() &&
-          MF.getSubtarget().getRegisterInfo()->trackLivenessAfterRegAlloc(MF)) {
+      TracksLiveness(MF.getRegInfo().tracksLiveness()) {
   for (Block &B : MF)
     addNode(B);
   for (Block &B : MF)
@@ -122,7 +121,7 @@ void FlowGraph::redirect(Block &From, Block &Old, Block &New) {
   From.replaceSuccessor(&Old, &New);
   N.BranchesStale = true;
   // A jump that replaces a fall-through stands for the bypassed one.
-  if (!N.BranchLoc)
+  if (!N.BranchLoc && N.Out.How == Exit::Goto)
     N.BranchLoc = Old.findBranchDebugLoc();
 }
 
@@ -130,10 +129,23 @@ void FlowGraph::forwardJumpTables(Block &Old, Block &New) {
   (*this)[Old].ReplacedBy = &New;
 }
 
+DebugLoc FlowGraph::branchLocation(Block &B) const {
+  DebugLoc Loc = B.findBranchDebugLoc();
+  return Loc ? Loc : (*this)[B].BranchLoc;
+}
+
+void FlowGraph::mergeBranchLocation(Block &Kept, Block &Dropped) {
+  Node &N = (*this)[Kept];
+  N.BranchLoc = DILocation::getMergedLocation(branchLocation(Kept),
+                                              branchLocation(Dropped));
+  for (MachineInstr &Branch : make_range(bodyEnd(Kept), Kept.end()))
+    if (!Branch.isDebugInstr())
+      Branch.setDebugLoc(N.BranchLoc);
+}
+
 void FlowGraph::eraseBranches(Block &B) {
   Node &N = (*this)[B];
-  if (DebugLoc Loc = B.findBranchDebugLoc())
-    N.BranchLoc = Loc;
+  N.BranchLoc = branchLocation(B);
   TII.removeBranch(B);
   N.BranchesStale = true;
 }

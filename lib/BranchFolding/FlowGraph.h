@@ -137,6 +137,8 @@ public:
   Block &split(Block &B, Block::iterator At);
   /// Erases \p At and all after it, and goes to \p To instead.
   void replaceTail(Block &B, Block::iterator At, Block &To);
+  /// Gives \p Kept's branches a source location that suits \p Dropped's too.
+  void mergeBranchLocation(Block &Kept, Block &Dropped);
   /// Leaves \p B's exit without instructions until commit().
   void eraseBranches(Block &B);
   /// Appends \p B's only successor to it. \p B's jump must have been erased,
@@ -152,6 +154,7 @@ public:
 private:
   Node &addNode(Block &B);
   void analyse(Block &B);
+  llvm::DebugLoc branchLocation(Block &B) const;
   void moveExit(Block &From, Block &To);
   void writeBranches(Block &B);
   Block *finalTarget(Block *B);

@@ -22,6 +22,11 @@ struct Folder {
   /// \p MoreExecuted more instructions per call. Never positive if it slows a
   /// hot block.
   float worth(const Block &B, float Bytes, float MoreExecuted) const;
+  /// Whether the function clears registers before it returns, for secrecy. A
+  /// register that is dead there is not free.
+  bool clearsRegisters() const;
+  /// Whether later code relies on which branch each instruction follows.
+  bool hardensSpeculation() const;
   /// Roughly how many bytes lie between the end of \p From and that of \p To.
   unsigned distance(const Block &From, const Block &To);
 
@@ -36,6 +41,7 @@ struct Folder {
   FrameStates Frames{Moves};
   float PeakFrequency = 0;
   /// Computed on demand.
+  mutable std::optional<bool> NamesTableEarly;
   std::vector<unsigned> EndOffsets;
 };
 

@@ -64,7 +64,8 @@ private:
 
   Folder &F;
   Block &B;
-  bool Bold = F.Gate.enabled(Rule::HoistByDependence);
+  bool Bold =
+      F.Gate.enabled(Rule::HoistByDependence) && !F.hardensSpeculation();
   SmallVector<Pile, 2> Piles;
   SmallVector<Instrs, 2> Heads;
   std::optional<BlockEnding> Ending;

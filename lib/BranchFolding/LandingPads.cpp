@@ -81,21 +81,29 @@ static bool doSame(const Folder &F, const Pad &A, const Pad &B) {
                     });
 }
 
+/// A list may hold more than is read, which not every call site provides, and
+/// less, where its own call sites leave a register undefined.
+static void mergeLiveIns(const Folder &F, Block &Kept, const Block &Dropped) {
+  // The unwinder's registers are among these, read or not.
+  SmallVector<Block::RegisterMaskPair, 8> Common(
+      make_filter_range(Kept.liveins(), [&](const auto &LiveIn) {
+        return Dropped.isLiveIn(LiveIn.PhysReg, LiveIn.LaneMask);
+      }));
+  F.Graph.updateLiveIns(Kept);
+  for (const auto &LiveIn : Common)
+    Kept.addLiveIn(LiveIn);
+  Kept.sortUniqueLiveIns();
+}
+
 static void share(Folder &F, Pad &Kept, Pad &Dropped) {
   for (auto [Mine, Theirs] : zip(Kept.Body, Dropped.Body))
     if (!Mine->isCFIInstruction())
       absorbTwin(*Mine, *Theirs);
   Block &To = Kept.block(), &From = Dropped.block();
-  absorbLocations(To, From);
-  // A list may hold more than is read, and not every call site has the excess.
-  for (auto LiveIn = To.livein_begin();
-       F.Graph.tracksLiveness() && LiveIn != To.livein_end();)
-    LiveIn = any_of(From.liveins(),
-                    [&](const auto &Theirs) {
-                      return F.TRI.regsOverlap(Theirs.PhysReg, LiveIn->PhysReg);
-                    })
-                 ? std::next(LiveIn)
-                 : To.removeLiveIn(LiveIn);
+  mergeDebugInstrs(To, {To, From});
+  F.Graph.mergeBranchLocation(To, From);
+  if (F.Graph.tracksLiveness())
+    mergeLiveIns(F, To, From);
   F.Graph[To].Frequency += F.Graph[From].Frequency;
   for (Block *Caller : to_vector<8>(From.predecessors()))
     F.Graph.redirect(*Caller, From, To);

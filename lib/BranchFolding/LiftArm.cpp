@@ -7,6 +7,8 @@
 //   b: r = 0; jmp s
 
 #include "BranchFolding/BlockEnding.h"
+#include "Machine/Attachments.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -20,7 +22,9 @@ static constexpr unsigned MaxLifted = 2;
 /// Whether \p MI costs a cycle and cannot fault, whatever its inputs.
 static bool isHarmless(const Folder &F, const MachineInstr &MI) {
   // Legality: it could fault, or be seen, on the path that skipped it.
-  if (MI.mayLoadOrStore() || !F.Moves.isMovable(MI))
+  if (!traitsOf(F.MF).isSpeculatable(MI) || hasAttachments(MI))
+    return false;
+  if (!F.Moves.isMovable(MI))
     return false;
   return MI.isMoveImmediate() || MI.isMoveReg() || F.TII.isAsCheapAsAMove(MI) ||
          none_of(MI.all_uses(),
@@ -119,7 +123,8 @@ static bool liftArm(Folder &F, Block &Arm) {
 
 bool liftArms(Folder &F) {
   if (!F.afterPlacement() || !F.Graph.tracksLiveness() ||
-      !F.Gate.enabled(Rule::LiftArm))
+      !F.Gate.enabled(Rule::LiftArm) || F.clearsRegisters() ||
+      F.hardensSpeculation())
     return false;
   bool Changed = false;
   F.Graph.forEachBlock([&](Block &B) { Changed |= liftArm(F, B); });

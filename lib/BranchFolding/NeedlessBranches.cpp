@@ -13,6 +13,7 @@
 //      jmp out
 
 #include "BranchFolding/Folder.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -50,6 +51,9 @@ static bool isDeadComputation(const Folder &F, const MachineInstr &MI,
 }
 
 static void deleteDeadCompare(Folder &F, Block &B) {
+  // Legality: the clearing looks dead.
+  if (F.clearsRegisters())
+    return;
   LiveRegUnits Live(F.TRI);
   Live.addLiveOuts(B);
   SmallVector<MachineInstr *, 8> DebugAfter;
@@ -108,6 +112,22 @@ static bool keepsCondition(const Folder &F, Block &B) {
   return true;
 }
 
+/// Whether a jump table's address is taken outside the block that uses it.
+static bool namesTableEarly(const MachineFunction &MF) {
+  const MachineJumpTableInfo *Info = MF.getJumpTableInfo();
+  if (!Info)
+    return false;
+  for (const Block &B : MF)
+    for (const MachineInstr &MI : B.instrs())
+      for (const MachineOperand &MO : MI.operands())
+        if (MO.isJTI() &&
+            none_of(B.terminators(), [](const MachineInstr &Last) {
+              return Last.isIndirectBranch();
+            }))
+          return true;
+  return false;
+}
+
 /// Where \p B's branch goes when \p B is entered from \p From, if that is
 /// known.
 static Block *knownTarget(const Folder &F, Block &From, Block &B) {
@@ -123,11 +143,16 @@ static Block *knownTarget(const Folder &F, Block &From, Block &B) {
   // Legality: the first branch changed what both test.
   if (branchHasEffect(F, From))
     return nullptr;
+  if (!F.NamesTableEarly)
+    F.NamesTableEarly = namesTableEarly(F.MF);
+  // Legality: a table that no jump uses any more is not emitted.
+  if (*F.NamesTableEarly)
+    return nullptr;
   return (First.Out.Taken == &B) == *Same ? Second.Out.Taken : Second.Out.Other;
 }
 
 static bool removeRepeatedTest(Folder &F, Block &B) {
-  if (!F.Gate.enabled(Rule::RepeatedTest))
+  if (!F.Gate.enabled(Rule::RepeatedTest) || F.hardensSpeculation())
     return false;
   if (B.pred_size() == 1) {
     Block *To = knownTarget(F, **B.pred_begin(), B);
@@ -139,6 +164,9 @@ static bool removeRepeatedTest(Folder &F, Block &B) {
 
   // Legality: the other ways in need the branch, so the whole block is skipped.
   if (!hasEmptyBody(B))
+    return false;
+  // Legality: skipping a loop's header would give the loop a second entry.
+  if (needsStructuredCFG(F.MF))
     return false;
   bool Changed = false;
   for (Block *From : to_vector<8>(B.predecessors())) {

@@ -44,6 +44,13 @@ using Operands = SmallVector<MachineOperand *, 8>;
 
 } // namespace
 
+/// Some registers, such as ARM's triples of D registers, are in no class.
+static bool isScalarRegister(const TargetRegisterInfo &TRI, MCRegister Reg) {
+  return any_of(TRI.regclasses(), [&](const TargetRegisterClass *Class) {
+    return Class->contains(Reg) && TRI.getRegSizeInBits(*Class) <= 64;
+  });
+}
+
 Renaming::Renaming(const Folder &F, MCRegister From, MCRegister To)
     : Old(From), New(To), TRI(F.TRI) {
   auto Widen = [&](MCRegister &Reg) {
@@ -51,8 +58,7 @@ Renaming::Renaming(const Folder &F, MCRegister From, MCRegister To)
     for (MCRegister Super : TRI.superregs(Part))
       if (TRI.getEncodingValue(Super) == TRI.getEncodingValue(Part) &&
           TRI.getSubRegIdxSize(TRI.getSubRegIndex(Super, Part)) <= 32 &&
-          TRI.getRegSizeInBits(*TRI.getMinimalPhysRegClass(Super)) <= 64 &&
-          TRI.isSubRegister(Super, Reg))
+          TRI.isSubRegister(Super, Reg) && isScalarRegister(TRI, Super))
         Reg = Super;
   };
   Widen(Old);
@@ -168,7 +174,7 @@ static std::optional<Operands> findLiveRange(const Folder &F, const Renaming &R,
 
 bool renameToMatch(Folder &F, MachineInstr &MI, const MachineInstr &Model) {
   std::optional<Renaming> R = differenceOf(F, MI, Model);
-  if (!R || F.MF.getRegInfo().isReserved(R->New))
+  if (!R || F.MF.getRegInfo().isReserved(R->New) || F.clearsRegisters())
     return false;
   std::optional<Operands> Range = findLiveRange(F, *R, MI);
   if (!Range || !F.Gate.admit(Rule::RenameToMatch, MI))

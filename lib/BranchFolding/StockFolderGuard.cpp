@@ -8,15 +8,11 @@
 #include "BranchFolding/FlowGraph.h"
 #include "BranchFolding/FrameState.h"
 #include "BranchFolding/Twins.h"
+#include "Machine/Attachments.h"
 
 using namespace llvm;
 
 namespace refold {
-
-static constexpr uint32_t FloatingPointFlags =
-    MachineInstr::FmNoNans | MachineInstr::FmNoInfs | MachineInstr::FmNsz |
-    MachineInstr::FmArcp | MachineInstr::FmContract | MachineInstr::FmAfn |
-    MachineInstr::FmReassoc | MachineInstr::NoFPExcept;
 
 /// What stock overlooks in \p MI; zero for most instructions.
 static uint64_t overlooked(const MachineInstr &MI) {
@@ -25,6 +21,8 @@ static uint64_t overlooked(const MachineInstr &MI) {
     if (MMO->isAtomic())
       Digest = hash_combine(Digest, MMO->getSuccessOrdering(),
                             MMO->getFailureOrdering(), MMO->getSyncScopeID());
+  if (hasAttachments(MI))
+    Digest = hash_combine(Digest, attachmentsOf(MI));
   if (MI.isPseudoProbe() && MI.getDebugLoc())
     Digest = uintptr_t(MI.getDebugLoc().getInlinedAt());
   return Digest;
@@ -76,6 +74,7 @@ static void protectUnequalStacks(MachineFunction &MF, RuleGate &Gate) {
 void guardAgainstStockFolder(MachineFunction &MF, RuleGate &Gate) {
   if (MF.size() < 3 || !Gate.enabled(Rule::GuardStockFolder))
     return;
+  restoreNoMerge(MF);
   protectLookAlikes(MF, Gate);
   protectUnequalStacks(MF, Gate);
 }

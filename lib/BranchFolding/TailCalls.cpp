@@ -7,8 +7,10 @@
 //   b: jmp rare
 
 #include "BranchFolding/Folder.h"
+#include "Machine/Attachments.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
@@ -35,6 +37,9 @@ static bool foldInto(Folder &F, Block &B, Block &Callee) {
   // Legality: the edge that is dropped must be the branch's alone.
   if (Taken == Other || (Taken != &Callee && Other != &Callee))
     return false;
+  // Legality: the target builds the new call from the operands alone.
+  if (hasAttachments(*Call))
+    return false;
   // A far conditional jump is longer than a near one to a block that stays.
   if (F.MF.getFunction().hasOptSize() && Callee.pred_size() > 1 &&
       F.Gate.enabled(Rule::WeighBytes))
@@ -56,6 +61,12 @@ static bool foldInto(Folder &F, Block &B, Block &Callee) {
   F.TII.removeBranch(B);
   F.TII.insertBranch(B, &Callee, Rest == Next ? nullptr : Rest, When, Loc);
   F.TII.replaceBranchWithTailCall(B, When, *Call);
+  MachineInstr &Folded = *find_if(
+      B.terminators(), [](const MachineInstr &MI) { return MI.isCall(); });
+  Folded.setFlags(Call->getFlags());
+  // It runs whether or not it calls, so neither line alone is true of it.
+  Folded.setDebugLoc(DILocation::getMergedLocation(Loc, Call->getDebugLoc()));
+  compat::copyCallInfo(*Call, Folded);
   B.removeSuccessor(&Callee, /*NormalizeSuccProbs=*/true);
   if (Erase) {
     eraseInstructions(Callee, Callee.begin(), Callee.end());

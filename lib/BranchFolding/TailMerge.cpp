@@ -27,6 +27,8 @@ namespace refold {
 static constexpr unsigned MaxRetreat = 16;
 /// How far above a cut the rest of an epilogue is looked for.
 static constexpr unsigned EpilogueReach = 16;
+/// LoongArch builds a far address in four adjacent instructions.
+static constexpr unsigned LongestFixedSequence = 4;
 /// How many kinds of instruction that share a hash are told apart.
 static constexpr unsigned MaxKindsPerHash = 4;
 
@@ -250,6 +252,10 @@ bool TailMerger::mayCut(const Tail &T, unsigned Length) const {
       continue;
     // Legality: the head would end twice.
     if (MI.isTerminator())
+      return false;
+    // Legality: it may begin a sequence that the linker needs in one piece.
+    if (Seen < LongestFixedSequence - 1 && At != B.end() &&
+        !compat::targetLetsMove(F.TII, MI, F.MF))
       return false;
     AfterEpilogueStart |= isEpilogue(&MI);
     if (++Seen == EpilogueReach)

@@ -67,6 +67,24 @@ static void mixProbabilities(Folder &F, ArrayRef<Tail *> Tails) {
   Kept.setSuccProbability(std::next(Kept.succ_begin()), P.getCompl());
 }
 
+static void mergeDebugInfo(Folder &F, ArrayRef<Tail *> Tails,
+                           ArrayRef<Block::iterator> Starts, bool Split) {
+  SmallVector<InstrRange, 8> Copies;
+  Block &Kept = Tails.front()->block();
+  for (auto [T, TailStart] : zip(Tails, Starts)) {
+    Block &B = T->block();
+    Block::iterator Start = TailStart;
+    // Of a block that is shared whole, so are the debug instructions on top.
+    while (!Split && Start != B.begin() &&
+           dependsOnDebugInfo(*std::prev(Start)))
+      --Start;
+    Copies.emplace_back(Start, B.end());
+    if (&B != &Kept)
+      F.Graph.mergeBranchLocation(Kept, B);
+  }
+  mergeDebugInstrs(Kept, Copies);
+}
+
 void applyMerge(Folder &F, const MergePlan &Plan) {
   Tail &Kept = *Plan.Kept;
   SmallVector<Tail *, 8> All{&Kept};
@@ -91,14 +109,20 @@ void applyMerge(Folder &F, const MergePlan &Plan) {
   for (const Tail *T : Plan.Dropped)
     for (auto [Mine, Theirs] : Pairs(T))
       absorbTwin(*Mine, *Theirs);
+  // Debug instructions may be added ahead of the tail's first.
+  MachineInstr *LastOfHead = Starts.front() == Kept.block().begin()
+                                 ? nullptr
+                                 : &*std::prev(Starts.front());
   if (F.MF.getFunction().getSubprogram())
-    for (auto [T, Start] : drop_begin(zip(All, Starts)))
-      absorbLocations({Starts.front(), Kept.block().end()},
-                      {Start, T->block().end()});
+    mergeDebugInfo(F, All, Starts, Split);
   mixProbabilities(F, All);
 
   Block &Head = Kept.block();
-  Block &Shared = Split ? F.Graph.split(Head, Starts.front()) : Head;
+  Block &Shared =
+      !Split ? Head
+             : F.Graph.split(Head, LastOfHead
+                                       ? std::next(Block::iterator(LastOfHead))
+                                       : Head.begin());
   Kept.moveTo(Shared, Plan.Length, F.Graph.bodyEnd(Shared));
   // A whole block's list may hold more than it reads, or than other paths have.
   F.Graph.updateLiveIns(Shared);

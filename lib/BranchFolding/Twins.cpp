@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BranchFolding/Twins.h"
-#include "Machine/Motion.h"
-#include "llvm/ADT/DenseSet.h"
+#include "Machine/Attachments.h"
+#include "Machine/MemOperands.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -13,11 +13,11 @@ using namespace llvm;
 
 namespace refold {
 
-/// Beyond this, plain accesses are described as "any memory".
-static constexpr unsigned MaxMemoryOperands = 16;
-
-static constexpr uint32_t FrameFlags =
-    MachineInstr::FrameSetup | MachineInstr::FrameDestroy;
+/// The flags that a merged instruction has only if both copies did.
+static constexpr uint32_t Promises =
+    FloatingPointFlags | MachineInstr::NoUWrap | MachineInstr::NoSWrap |
+    MachineInstr::IsExact | MachineInstr::NoConvergent | MachineInstr::NonNeg |
+    MachineInstr::Disjoint | MachineInstr::NoUSWrap | compat::NewerPromiseFlags;
 
 static uint64_t operandBits(const MachineOperand &MO) {
   if (MO.isReg())
@@ -69,10 +69,6 @@ static bool sameProbe(const MachineInstr &A, const MachineInstr &B) {
          (Probe(X) == Probe(Y) && X->getInlinedAt() == Y->getInlinedAt());
 }
 
-static bool isOrdered(const MachineMemOperand *MMO) {
-  return MMO->isAtomic() || MMO->isVolatile();
-}
-
 bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
   // Legality: the user asked for each copy to stay.
   if (A.getFlag(MachineInstr::NoMerge) || B.getFlag(MachineInstr::NoMerge))
@@ -84,16 +80,14 @@ bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
   if (A.isConvergent(MachineInstr::IgnoreBundle) ||
       B.isConvergent(MachineInstr::IgnoreBundle))
     return false;
-  // Legality: later passes find the prologue and epilogue by these flags.
-  if ((A.getFlags() ^ B.getFlags()) & FrameFlags)
+  // Legality: any other flag, such as those by which later passes find the
+  // prologue and epilogue, may be neither gained nor lost.
+  if ((A.getFlags() ^ B.getFlags()) & ~(Promises | MachineInstr::Unpredictable))
     return false;
   // Legality: the profile would be credited to the wrong call site.
   if (!sameProbe(A, B))
     return false;
-  // Legality: no list of memory operands says both "anything" and "atomic".
-  if (A.memoperands_empty() != B.memoperands_empty() &&
-      (any_of(A.memoperands(), isOrdered) ||
-       any_of(B.memoperands(), isOrdered)))
+  if (!canMergeMemOperands(A, B))
     return false;
   // Legality: only physical registers get a definition on the other path.
   if (any_of(zip(A.operands(), B.operands()), [](const auto &Pair) {
@@ -102,14 +96,19 @@ bool mayBecomeOne(const MachineInstr &A, const MachineInstr &B) {
                X.isUndef() != Y.isUndef();
       }))
     return false;
-  return A.getPCSections() == B.getPCSections();
+  // Legality (true): one path would get the other's.
+  return attachmentsOf(A) == attachmentsOf(B);
 }
 
 bool areTwins(const MachineInstr &A, const MachineInstr &B) {
+  // isIdenticalTo() looks into a bundle only if it has a header.
   return A.isIdenticalTo(B) &&
-         all_of(zip(bundleOf(A), bundleOf(B)), [](const auto &Pair) {
-           return mayBecomeOne(std::get<0>(Pair), std::get<1>(Pair));
-         });
+         std::equal(bundleOf(A).begin(), bundleOf(A).end(), bundleOf(B).begin(),
+                    bundleOf(B).end(),
+                    [&](const MachineInstr &X, const MachineInstr &Y) {
+                      return (&X == &A || X.isIdenticalTo(Y)) &&
+                             mayBecomeOne(X, Y);
+                    });
 }
 
 bool differInUndef(const MachineInstr &A, const MachineInstr &B) {
@@ -118,52 +117,6 @@ bool differInUndef(const MachineInstr &A, const MachineInstr &B) {
       if (Mine.isReg() && Mine.isUndef() != Theirs.isUndef())
         return true;
   return false;
-}
-
-/// LLVM's own comparison overlooks the ordering.
-static bool sameAccess(const MachineMemOperand &A, const MachineMemOperand &B) {
-  return A == B && A.getSuccessOrdering() == B.getSuccessOrdering() &&
-         A.getFailureOrdering() == B.getFailureOrdering() &&
-         A.getSyncScopeID() == B.getSyncScopeID();
-}
-
-static void absorbMemoryOperands(MachineInstr &Kept,
-                                 const MachineInstr &Dropped) {
-  MachineFunction &MF = *Kept.getMF();
-  if (Kept.memoperands_empty())
-    return;
-  if (Dropped.memoperands_empty())
-    return Kept.dropMemRefs(MF);
-
-  SmallVector<MachineMemOperand *, 4> All(Kept.memoperands());
-  for (MachineMemOperand *New : Dropped.memoperands())
-    if (none_of(All, [&](auto *Old) { return sameAccess(*Old, *New); }))
-      All.push_back(New);
-  if (All.size() == Kept.getNumMemOperands())
-    return;
-  if (All.size() > MaxMemoryOperands) {
-    if (none_of(All, isOrdered))
-      return Kept.dropMemRefs(MF);
-    // Forget the places but keep each kind of access.
-    SmallVector<MachineMemOperand *, 4> Kinds;
-    for (MachineMemOperand *Old : All) {
-      MachineMemOperand *New = MF.getMachineMemOperand(
-          MachinePointerInfo(Old->getAddrSpace()), Old->getFlags(),
-          Old->getMemoryType(), Old->getAlign(), AAMDNodes(), nullptr,
-          Old->getSyncScopeID(), Old->getSuccessOrdering(),
-          Old->getFailureOrdering());
-      if (none_of(Kinds, [&](auto *Kind) { return sameAccess(*Kind, *New); }))
-        Kinds.push_back(New);
-    }
-    All = std::move(Kinds);
-  }
-  // Passes that look at one operand look at the first.
-  std::iter_swap(All.begin(),
-                 std::max_element(All.begin(), All.end(), [](auto *A, auto *B) {
-                   return isStrongerThan(B->getSuccessOrdering(),
-                                         A->getSuccessOrdering());
-                 }));
-  Kept.setMemRefs(MF, All);
 }
 
 static void absorbOperandFlags(MachineOperand &Kept,
@@ -181,14 +134,12 @@ static void absorbOperandFlags(MachineOperand &Kept,
 void absorbTwin(MachineInstr &KeptBundle, const MachineInstr &DroppedBundle) {
   for (auto [Kept, Dropped] :
        zip(bundleOf(KeptBundle), bundleOf(DroppedBundle))) {
-    // Every other flag is a promise, which must hold on both paths.
-    uint32_t Warnings =
-        (Kept.getFlags() | Dropped.getFlags()) & MachineInstr::Unpredictable;
-    Kept.setFlags((Kept.getFlags() & Dropped.getFlags()) | Warnings);
+    Kept.setFlags((Kept.getFlags() & Dropped.getFlags()) |
+                  ((Kept.getFlags() | Dropped.getFlags()) & ~Promises));
     for (auto [Mine, Theirs] : zip(Kept.operands(), Dropped.operands()))
       if (Mine.isReg())
         absorbOperandFlags(Mine, Theirs);
-    absorbMemoryOperands(Kept, Dropped);
+    mergeMemOperands(Kept, Dropped);
     if (Kept.getHeapAllocMarker() != Dropped.getHeapAllocMarker())
       Kept.setHeapAllocMarker(*Kept.getMF(), nullptr);
     if (!Kept.isPseudoProbe())
@@ -197,40 +148,6 @@ void absorbTwin(MachineInstr &KeptBundle, const MachineInstr &DroppedBundle) {
     if (Dropped.peekDebugInstrNum())
       Kept.getMF()->substituteDebugValuesForInst(Dropped, Kept);
   }
-}
-
-/// Calls \p Visit on each variable location in \p Range, with a digest in which
-/// an instruction of the range is known by its place instead of its number.
-template <typename Fn> static void digestLocations(InstrRange Range, Fn Visit) {
-  SmallDenseMap<unsigned, unsigned, 8> PlaceOf;
-  unsigned Place = 0;
-  for (MachineInstr &MI : Range) {
-    Place += !MI.isMetaInstruction();
-    if (unsigned Number = MI.peekDebugInstrNum())
-      PlaceOf[Number] = Place;
-    if (!MI.isDebugValueLike())
-      continue;
-    hash_code Digest =
-        hash_combine(MI.getDebugVariable(), MI.getDebugLoc().getInlinedAt(),
-                     MI.getDebugExpression(), MI.isIndirectDebugValue());
-    for (const MachineOperand &MO : MI.debug_operands()) {
-      unsigned Inside =
-          MO.isDbgInstrRef() ? PlaceOf.lookup(MO.getInstrRefInstrIndex()) : 0;
-      Digest = Inside ? hash_combine(Digest, Inside, MO.getInstrRefOpIndex())
-                      : hash_combine(Digest, MO.getType(), operandBits(MO));
-    }
-    Visit(MI, uint64_t(Digest) >> 1);
-  }
-}
-
-void absorbLocations(InstrRange Kept, InstrRange Dropped) {
-  SmallDenseSet<uint64_t, 16> Given;
-  digestLocations(
-      Dropped, [&](MachineInstr &, uint64_t Digest) { Given.insert(Digest); });
-  digestLocations(Kept, [&](MachineInstr &MI, uint64_t Digest) {
-    if (!Given.contains(Digest))
-      forgetLocation(MI);
-  });
 }
 
 } // namespace refold

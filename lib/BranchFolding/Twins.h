@@ -8,6 +8,12 @@
 
 namespace refold {
 
+constexpr uint32_t FloatingPointFlags =
+    llvm::MachineInstr::FmNoNans | llvm::MachineInstr::FmNoInfs |
+    llvm::MachineInstr::FmNsz | llvm::MachineInstr::FmArcp |
+    llvm::MachineInstr::FmContract | llvm::MachineInstr::FmAfn |
+    llvm::MachineInstr::FmReassoc | llvm::MachineInstr::NoFPExcept;
+
 /// Equal for twins, and the same from run to run but for the addresses of
 /// symbols: use it to find candidates, never to order them.
 uint64_t twinHash(const llvm::MachineInstr &MI);
@@ -24,10 +30,6 @@ bool differInUndef(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
 /// Weakens what \p Kept promises to what holds for \p Dropped too: flags,
 /// operand flags, memory operands and source location.
 void absorbTwin(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
-
-/// Forgets the variable locations in \p Kept that \p Dropped does not give too.
-using InstrRange = llvm::iterator_range<llvm::MachineBasicBlock::iterator>;
-void absorbLocations(InstrRange Kept, InstrRange Dropped);
 
 } // namespace refold
 

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  DebugValues.cpp
+  MemOperands.cpp
   Operands.cpp
   RegisterFlags.cpp
   X86Size.cpp

@@ -3,6 +3,7 @@
 #include "Machine/Motion.h"
 #include "Machine/Iterations.h"
 #include "Support/LLVMCompat.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -13,34 +14,18 @@ using namespace llvm;
 
 namespace refold {
 
-MutableArrayRef<MachineOperand> locationOperands(MachineInstr &MI) {
-  if (MI.isDebugPHI())
-    return MI.getOperand(0);
-  if (!MI.isDebugValueLike())
-    return {};
-  return {MI.debug_operands().begin(), MI.debug_operands().end()};
-}
-
-void forgetLocation(MachineInstr &Debug) {
-  // LLVM's own method leaves constants and instruction numbers in place.
-  for (MachineOperand &MO : locationOperands(Debug)) {
-    MO.ChangeToRegister(Register(), /*isDef=*/false, /*isImp=*/false,
-                        /*isKill=*/false, /*isDead=*/false, /*isUndef=*/false,
-                        /*isDebug=*/true);
-  }
-  if (Debug.isDebugRef())
-    Debug.setDesc(Debug.getMF()->getSubtarget().getInstrInfo()->get(
-        TargetOpcode::DBG_VALUE_LIST));
-}
-
 Motion::Motion(const MachineFunction &MF)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
-      TRI(*MF.getSubtarget().getRegisterInfo()), MRI(MF.getRegInfo()) {
+      TRI(*MF.getSubtarget().getRegisterInfo()), MRI(MF.getRegInfo()),
+      PseudosDeclareWrites(traitsOf(MF).PseudosDeclareWrites) {
   Register StackPointer = MF.getSubtarget()
                               .getTargetLowering()
                               ->getStackPointerRegisterToSaveRestore();
-  if (!StackPointer)
+  // If the target does not say, it may be any of the reserved registers.
+  if (!StackPointer) {
+    IsStackPointer = TRI.getReservedRegs(MF);
     return;
+  }
   IsStackPointer.resize(TRI.getNumRegs());
   for (MCRegAliasIterator Alias(StackPointer, &TRI, /*IncludeSelf=*/true);
        Alias.isValid(); ++Alias)
@@ -68,7 +53,13 @@ bool Motion::isBarrier(const MachineInstr &MI) const {
     // Legality: memory below the stack pointer may be overwritten at any time.
     if (MO.isRegMask() || isStackPointerDef(MO))
       return true;
-  return TII.isPredicated(MI);
+  // Legality: its description omits an access, as for some AVX-512 extracts.
+  if (!Desc.mayStore() &&
+      any_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isStore)) &&
+      !Desc.mayLoad())
+    return true;
+  // The target vetoes only the ends of a sequence that must stay together.
+  return TII.isPredicated(MI) || !compat::targetLetsMove(TII, MI, MF);
 }
 
 bool Motion::isMovable(const MachineInstr &MI) const {
@@ -76,8 +67,7 @@ bool Motion::isMovable(const MachineInstr &MI) const {
   if (MI.hasOrderedMemoryRef() || MI.mayRaiseFPException() || MI.isConvergent())
     return false;
   return !isBarrier(MI) && !MI.isNotDuplicable() &&
-         (!MI.isMetaInstruction() || MI.isKill() || MI.isImplicitDef()) &&
-         compat::targetLetsMove(TII, MI, MF);
+         (!MI.isMetaInstruction() || MI.isKill() || MI.isImplicitDef());
 }
 
 static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
@@ -101,8 +91,42 @@ static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
                      /*UseTBAA=*/false);
 }
 
+/// AVRtiny expands even loads and stores that are real on other AVR cores.
+static bool mayHideWrites(const MachineInstr &MI) {
+  return (MI.isPseudo() || MI.isCopy() || MI.mayLoadOrStore()) &&
+         !MI.isMetaInstruction();
+}
+
+/// Whether crossing is wrong if pseudo-instructions overwrite the status
+/// registers, which are those that opcodes name implicitly.
+bool Motion::hiddenWriteConflicts(const MachineInstr &MI, Crossed Others,
+                                  Direction Way) {
+  auto UsesStatus = [](const MachineInstr *Any) {
+    return !Any->getDesc().implicit_uses().empty() ||
+           !Any->getDesc().implicit_defs().empty();
+  };
+  if (UsesStatus(&MI) &&
+      any_of(Others, [](const MachineInstr *X) { return mayHideWrites(*X); }))
+    return true;
+  if (!mayHideWrites(MI))
+    return false;
+  if (Way == Direction::Down)
+    return any_of(Others, UsesStatus);
+  SmallVector<MCPhysReg, 4> Rewritten;
+  for (const MachineInstr *Other : Others) {
+    for (MCPhysReg Read : Other->getDesc().implicit_uses())
+      if (!is_contained(Rewritten, Read))
+        return true;
+    append_range(Rewritten, Other->getDesc().implicit_defs());
+  }
+  return false;
+}
+
 bool Motion::mayCross(const MachineInstr &MI, Crossed Others,
                       Direction Way) const {
+  // Legality: M68k's COPY, for one, expands to a move that sets the flags.
+  if (!PseudosDeclareWrites && hiddenWriteConflicts(MI, Others, Way))
+    return false;
   for (const MachineOperand &Mine : MI.operands()) {
     if (!Mine.isReg() || !Mine.getReg())
       continue;

@@ -3,6 +3,7 @@
 #ifndef REFOLD_MACHINE_MOTION_H
 #define REFOLD_MACHINE_MOTION_H
 
+#include "Machine/DebugValues.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/MachineBasicBlock.h"
@@ -16,12 +17,6 @@ class MachineRegisterInfo;
 } // namespace llvm
 
 namespace refold {
-
-/// The operands by which \p MI tells a debugger where a value is.
-llvm::MutableArrayRef<llvm::MachineOperand>
-locationOperands(llvm::MachineInstr &MI);
-/// Makes such an instruction say "unavailable".
-void forgetLocation(llvm::MachineInstr &Debug);
 
 /// Answers "may this instruction cross those?", before allocation or after.
 /// Crossed instructions are listed in program order, without debug
@@ -58,6 +53,8 @@ private:
            MO.getReg().id() < IsStackPointer.size() &&
            IsStackPointer.test(MO.getReg().id());
   }
+  static bool hiddenWriteConflicts(const llvm::MachineInstr &MI, Crossed Others,
+                                   Direction Way);
   bool mayCross(const llvm::MachineInstr &MI, Crossed Others,
                 Direction Way) const;
 
@@ -65,6 +62,7 @@ private:
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
   const llvm::MachineRegisterInfo &MRI;
+  bool PseudosDeclareWrites;
   /// The stack pointer, its parts and the registers it is part of.
   llvm::BitVector IsStackPointer;
 };

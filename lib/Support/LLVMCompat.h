@@ -35,6 +35,50 @@ inline void forgetCall(llvm::MachineInstr &MI) {
 #endif
 }
 
+/// Gives \p New what the function records about the call \p Old.
+inline void copyCallInfo(const llvm::MachineInstr &Old,
+                         llvm::MachineInstr &New) {
+#if LLVM_VERSION_MAJOR >= 20
+  if (Old.shouldUpdateAdditionalCallInfo())
+    New.getMF()->copyAdditionalCallInfo(&Old, &New);
+#else
+  if (Old.shouldUpdateCallSiteInfo())
+    New.getMF()->copyCallSiteInfo(&Old, &New);
+#endif
+}
+
+/// The types that the call-graph section gives an indirect call.
+inline llvm::ArrayRef<llvm::ConstantInt *>
+calleeTypeIds([[maybe_unused]] const llvm::MachineInstr &MI) {
+#if LLVM_VERSION_MAJOR >= 22
+  if (MI.getDesc().isCall()) {
+    const auto &Sites = MI.getMF()->getCallSitesInfo();
+    if (auto Site = Sites.find(&MI); Site != Sites.end())
+      return Site->second.CalleeTypeIds;
+  }
+#endif
+  return {};
+}
+
+inline const llvm::Value *
+deactivationSymbol([[maybe_unused]] const llvm::MachineInstr &MI) {
+#if LLVM_VERSION_MAJOR >= 22
+  return MI.getDeactivationSymbol();
+#else
+  return nullptr;
+#endif
+}
+
+/// The instruction flags since LLVM 19 that promise something, or hint.
+constexpr uint32_t NewerPromiseFlags =
+#if LLVM_VERSION_MAJOR >= 22
+    llvm::MachineInstr::InBounds | llvm::MachineInstr::LRSplit |
+#endif
+#if LLVM_VERSION_MAJOR >= 20
+    llvm::MachineInstr::SameSign |
+#endif
+    0U;
+
 inline bool isEHContinuation(const llvm::MachineBasicBlock &MBB) {
 #if LLVM_VERSION_MAJOR >= 21
   return MBB.isEHContTarget();

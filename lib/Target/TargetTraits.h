@@ -17,8 +17,8 @@ namespace refold {
 /// What Refold knows of a target beyond what LLVM's interfaces say. The
 /// defaults are safe for a target of which it knows nothing.
 struct TargetTraits {
-  /// No pseudo-instruction, COPY included, expands to code that writes a
-  /// status register which it does not declare.
+  /// No instruction, COPY included, expands to code that writes a status
+  /// register which it does not declare.
   bool PseudosDeclareWrites = false;
   /// The pipeline has the if-converter, and so a copy of stock's folder.
   bool RunsIfConverter = false;

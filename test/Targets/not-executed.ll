@@ -2,16 +2,16 @@
 ; Bold rules run only where the tests execute code, unless they are forced on.
 ; DEFINE: %{stats} = %llc -refold-stats %s -o /dev/null
 ; RUN: %{stats} -mtriple=x86_64-linux-gnu 2>&1 | FileCheck %s --check-prefix=BOLD
-; RUN: %{stats} -mtriple=hexagon 2>&1 | FileCheck %s --check-prefix=STOCK -DTRIPLE=hexagon
+; RUN: %{stats} -mtriple=sparc 2>&1 | FileCheck %s --check-prefix=STOCK -DTRIPLE=sparc
 ; RUN: %{stats} -mtriple=aarch64_be 2>&1 | FileCheck %s --check-prefix=STOCK -DTRIPLE=aarch64_be
 ; RUN: %{stats} -mtriple=x86_64-pc-windows-msvc 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=STOCK -DTRIPLE=x86_64-pc-windows-msvc
-; RUN: %{stats} -mtriple=hexagon -refold-force-bold 2>&1 | FileCheck %s --check-prefix=BOLD
-; RUN: env REFOLD_OPTIONS=-refold-force-bold %{stats} -mtriple=hexagon 2>&1 \
+; RUN: %{stats} -mtriple=sparc -refold-force-bold 2>&1 | FileCheck %s --check-prefix=BOLD
+; RUN: env REFOLD_OPTIONS=-refold-force-bold %{stats} -mtriple=sparc 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=BOLD
 ; Nothing is withheld that the user did not turn off.
-; RUN: %{stats} -mtriple=hexagon -refold-conservative 2>&1 | FileCheck %s --check-prefix=CHOSEN
-; RUN: %{stats} -mtriple=hexagon -refold-conservative -refold-force-bold 2>&1 \
+; RUN: %{stats} -mtriple=sparc -refold-conservative 2>&1 | FileCheck %s --check-prefix=CHOSEN
+; RUN: %{stats} -mtriple=sparc -refold-conservative -refold-force-bold 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=CHOSEN
 
 ; BOLD-NOT: no bold rules
