@@ -11,6 +11,7 @@ from .cli import Workspace
 from .packages import install
 from .process import Command, Outcome, ToolError, attempt, run
 from .targets import Target
+from .toolchain import Backend
 
 MACHINE_VERIFIER = "-verify-machineinstrs"
 COMPILE_SECONDS = 60
@@ -47,22 +48,25 @@ def verdicts(log: str) -> Counter[str]:
     return totals
 
 
-def compile_checked(workspace: Workspace, arguments: Command, directory: Path) -> Outcome:
-    """Runs Refold's llc with -refold-verify and the machine verifier.
+def run_llc(command: Command, directory: Path) -> Outcome:
+    """The checker's reproducers go to `directory`."""
+    return attempt(command, cwd=directory, timeout=COMPILE_SECONDS,
+                   env=os.environ | {"TMPDIR": str(directory)})
 
-    Stock fails the machine verifier on some inputs. Those get -refold-verify alone.
-    The checker's reproducers go to `directory`.
-    """
-    def llc(command: Command) -> Outcome:
-        return attempt(command, cwd=directory, timeout=COMPILE_SECONDS,
-                       env=os.environ | {"TMPDIR": str(directory)})
 
-    refold = workspace.refold.with_options(*VERIFY)
-    outcome = llc(refold.command(MACHINE_VERIFIER, *arguments))
+def compile_verified(workspace: Workspace, llc: Backend, arguments: Command,
+                     directory: Path) -> Outcome:
+    """Runs `llc` with the machine verifier, unless stock fails that on this input too."""
+    outcome = run_llc(llc.command(MACHINE_VERIFIER, *arguments), directory)
     if "Bad machine code" in outcome.stderr and \
-            not llc(workspace.stock.command(MACHINE_VERIFIER, *arguments)).ok:
-        return llc(refold.command(*arguments))
+            not run_llc(workspace.stock.command(MACHINE_VERIFIER, *arguments), directory).ok:
+        return run_llc(llc.command(*arguments), directory)
     return outcome
+
+
+def compile_checked(workspace: Workspace, arguments: Command, directory: Path) -> Outcome:
+    """Runs Refold's llc with -refold-verify and the machine verifier."""
+    return compile_verified(workspace, workspace.refold.with_options(*VERIFY), arguments, directory)
 
 
 def execute(workspace: Workspace, target: Target, inputs: Command,

@@ -48,8 +48,9 @@ def attempt(command: Command, *, stdin: bytes = b"", cwd: Path | None = None,
     try:
         done = subprocess.run(words, input=stdin, capture_output=True, cwd=cwd, env=env,
                               timeout=timeout)
-    except subprocess.TimeoutExpired:
-        return Outcome(shlex.join(words), None, "", "")
+    except subprocess.TimeoutExpired as expired:
+        return Outcome(shlex.join(words), None, (expired.stdout or b"").decode(errors="replace"),
+                       "")
     return Outcome(shlex.join(words), done.returncode, done.stdout.decode(errors="replace"),
                    done.stderr.decode(errors="replace"))
 
