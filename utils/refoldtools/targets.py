@@ -164,7 +164,7 @@ RV32 = BareMetal(
     "rv32", "riscv32-unknown-elf", 32, "qemu-system-riscv32 -M virt -cpu sifive-e31 -bios none",
     "-march=rv32imac -mabi=ilp32", "-mattr=+m,+a,+c,+relax -target-abi=ilp32",
     multilib="rv32imac/ilp32", flash=0x8000_0000, ram=0x8040_0000)
-MICROCONTROLLERS = (CORTEX_M0PLUS, CORTEX_M4, CORTEX_M4F, RV32)
+MICROCONTROLLERS = {target.name: target for target in (CORTEX_M0PLUS, CORTEX_M4, CORTEX_M4F, RV32)}
 
 TARGETS: tuple[Target, ...] = (
     X86_64, AARCH64, PPC64LE,
@@ -173,7 +173,7 @@ TARGETS: tuple[Target, ...] = (
     Linux("armhf", "armv7a-linux-gnueabihf", 32, "qemu-arm -cpu cortex-a9",
           "-mcpu=cortex-a9 -mfpu=neon -marm", "-mcpu=cortex-a9 -float-abi=hard",
           debian_triple="arm-linux-gnueabihf"),
-    *MICROCONTROLLERS,
+    *MICROCONTROLLERS.values(),
     Linux("rv64", "riscv64-linux-gnu", 64, "qemu-riscv64", "-march=rv64gc -mabi=lp64d",
           "-mattr=+m,+a,+f,+d,+c,+relax -target-abi=lp64d", linker="ld"),
     Linux("powerpc", "powerpc-linux-gnu", 32, "qemu-ppc", big_endian=True),

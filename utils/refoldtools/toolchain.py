@@ -33,7 +33,7 @@ class Llvm:
     def bitcode(self, cache: Cache, source: Path, flags: Sequence[str],
                 headers: str = "") -> Path:
         """Optimised bitcode for C or C++. `headers` is a digest of what the source includes."""
-        language = "c" if source.suffix == ".c" else "c++"
+        language = "c" if source.suffix in (".c", ".h") else "c++"
 
         # From standard input, so that the bitcode does not depend on where the source lies.
         def make(output: Path) -> None:

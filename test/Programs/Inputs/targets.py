@@ -5,9 +5,10 @@ import sys
 import unittest
 
 from refoldtools import cli
-from refoldtools.execution import execute, prepare
-from refoldtools.process import run
-from refoldtools.targets import CORTEX_M0PLUS, CORTEX_M4, RV32, TARGETS
+from refoldtools.bench.firmware import mapped_code_bytes
+from refoldtools.execution import execute, prepare, require_bold_rules
+from refoldtools.process import ToolError, run
+from refoldtools.targets import CORTEX_M0PLUS, CORTEX_M4, RV32, TARGETS, Linux
 
 # The same function twice.
 C = "float scale(float X, int A, int B) { return X * (float)(A / B); }"
@@ -74,6 +75,10 @@ class Targets(unittest.TestCase):
                     with self.subTest(target.name, make=make.__name__):
                         self.assertRegex(listing.stdout, re.compile(pattern))
 
+    def test_a_target_without_bold_rules_is_refused(self):
+        with self.assertRaisesRegex(ToolError, "no bold rules on sparcv9"):
+            require_bold_rules(workspace, Linux("sparc64", "sparcv9-linux-gnu", 64, "qemu-sparc64"))
+
     def test_output_and_status(self):
         for target in TARGETS:
             with self.subTest(target.name):
@@ -102,6 +107,18 @@ class Targets(unittest.TestCase):
                 outcome = execute(workspace, target, [from_source(target, text)])
                 self.assertTrue(outcome.command.startswith("qemu"), outcome.describe())
                 self.assertEqual(outcome.ok, runs, outcome.describe())
+
+    def test_code_bytes_of_an_image_are_those_that_the_linker_leaves(self):
+        code = from_ir(RV32, """define i32 @main() section ".text.main" {
+              %r = tail call i32 @a_function_whose_section_name_fills_a_line()
+              ret i32 %r }
+            define i32 @a_function_whose_section_name_fills_a_line()
+              section ".text.a_function_whose_section_name_fills_a_line" { ret i32 0 }
+            define i32 @unused() section ".text.unused" { ret i32 1 }""")
+        link_map = workspace.scratch / "map"
+        run(RV32.link_command(["--gc-sections", f"-Map={link_map}", code], link_map.with_name("a")))
+        # A jump, relaxed from eight bytes to two, then li and ret.
+        self.assertEqual(mapped_code_bytes(link_map.read_text(), code), 6)
 
 
 with cli.open_workspace(cli.new_parser(__doc__).parse_args()) as workspace:

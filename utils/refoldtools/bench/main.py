@@ -7,8 +7,9 @@ from pathlib import Path
 
 from .. import cli
 from ..table import Table
-from . import (compile_time, copies, debug_info, growth, kernels, rules, size, verification,
-               workloads)
+from ..targets import MICROCONTROLLERS
+from . import (compile_time, copies, debug_info, firmware, growth, kernels, rules, size,
+               verification, workloads)
 from .corpus import CONFIGURATIONS, PROGRAMS
 from .plan import Plan
 
@@ -21,6 +22,7 @@ SECTIONS: dict[str, Callable[[Plan], list[Table]]] = {
     "run-time": workloads.run_time,
     "shapes": growth.tables,
     "kernels": kernels.tables,
+    "firmware": firmware.tables,
     "size-no-placement": size.without_placement_folding,
     "llc-instructions": compile_time.instructions,
     "coverage": debug_info.coverage,
@@ -28,13 +30,16 @@ SECTIONS: dict[str, Callable[[Plan], list[Table]]] = {
     "verify-shapes": verification.on_shapes,
     "rules": rules.tables,
 }
-DEFAULT_SECTIONS = ("time", "size", "copies", "executed", "run-time", "shapes", "kernels")
+DEFAULT_SECTIONS = ("time", "size", "copies", "executed", "run-time", "shapes", "kernels",
+                    "firmware")
+DEFAULT_MICROCONTROLLERS = ("cortex-m0plus", "cortex-m4", "rv32")
 
 
 def main() -> int:
     parser = cli.new_parser(__doc__)
     cli.add_selection(parser, "--sections", SECTIONS, DEFAULT_SECTIONS)
     cli.add_selection(parser, "--configurations", CONFIGURATIONS)
+    cli.add_selection(parser, "--microcontrollers", MICROCONTROLLERS, DEFAULT_MICROCONTROLLERS)
     cli.add_selection(parser, "--programs", PROGRAMS)
     parser.add_argument("--repeats", type=cli.positive, default=5, metavar="N",
                         help="layouts of each timed workload, and runs of each shape "
@@ -49,7 +54,8 @@ def main() -> int:
     with cli.open_workspace(arguments) as workspace:
         plan = Plan(workspace, [CONFIGURATIONS[name] for name in arguments.configurations],
                     [PROGRAMS[name] for name in arguments.programs], arguments.repeats,
-                    arguments.compiles, arguments.output)
+                    arguments.compiles, arguments.output,
+                    [MICROCONTROLLERS[name] for name in arguments.microcontrollers])
         plan.output.mkdir(parents=True, exist_ok=True)
         for name in filter(arguments.sections.__contains__, SECTIONS):
             tables = SECTIONS[name](plan)
