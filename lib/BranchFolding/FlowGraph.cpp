@@ -47,6 +47,14 @@ static bool readsUndefImplicitly(const MachineInstr &MI) {
   });
 }
 
+/// PowerPC's setjmp calls a block, and only terminators can be retargeted.
+static void anchorBlocksNamedBy(Block &B) {
+  for (const MachineInstr &MI : make_range(B.begin(), B.getFirstTerminator()))
+    for (const MachineOperand &MO : MI.operands())
+      if (MO.isMBB() && MI.isCall())
+        MO.getMBB()->setLabelMustBeEmitted();
+}
+
 void FlowGraph::analyse(Block &B) {
   Node &N = (*this)[B];
   if (B.succ_empty())
@@ -61,6 +69,7 @@ void FlowGraph::analyse(Block &B) {
     OnlyBranches &= MI.isBranch() || MI.isDebugInstr();
   }
   if (Unknown) {
+    anchorBlocksNamedBy(B);
     E = {Exit::Opaque, nullptr, B.canFallThrough() ? Next : nullptr, {}};
     return;
   }

@@ -131,6 +131,12 @@ bool Motion::mayCross(const MachineInstr &MI, Crossed Others,
     if (!Mine.isReg() || !Mine.getReg())
       continue;
     Register Reg = Mine.getReg();
+    // Legality: it may be the floating-point status, which RISC-V's arithmetic
+    // writes without saying so.
+    if (Mine.isImplicit() && Reg.isPhysical() && MRI.isReserved(Reg) &&
+        !MI.getDesc().mayRaiseFPException() &&
+        any_of(Others, std::mem_fn(&MachineInstr::mayRaiseFPException)))
+      return false;
     if (Reg.isPhysical() && TRI.isConstantPhysReg(Reg))
       continue;
     // Reserved registers have no liveness, so their dead flags mean nothing.
