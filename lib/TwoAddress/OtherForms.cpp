@@ -31,6 +31,18 @@ bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why) {
   return true;
 }
 
+/// What the targets' hooks take for granted, and do not all check.
+static bool hookMayConvert(const Context &C, const MachineInstr &MI) {
+  return none_of(MI.operands(), [&](const MachineOperand &MO) {
+    // Legality: x86 prints the address of the GOT for an ADD only.
+    if (MO.isSymbol())
+      return MO.getTargetFlags() != 0;
+    // Legality: SystemZ's other form sets the condition code differently.
+    return MO.isReg() && MO.isDef() && MO.isImplicit() && !MO.isDead() &&
+           MO.getReg().isPhysical() && !C.MRI.isReserved(MO.getReg());
+  });
+}
+
 MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why) {
   if (!T.MI->isConvertibleTo3Addr(MachineInstr::AnyInBundle))
     return nullptr;
@@ -41,7 +53,10 @@ MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why) {
   if (!C.Gate.allows(Why, *T.MI))
     return nullptr;
   Replacement Change(C, *T.MI);
-  MachineInstr *Result = C.TII.convertToThreeAddress(*T.MI, nullptr, nullptr);
+  MachineInstr *Result =
+      hookMayConvert(C, *T.MI)
+          ? C.TII.convertToThreeAddress(*T.MI, nullptr, nullptr)
+          : nullptr;
   if (!Result) {
     C.Gate.missed(Why, *T.MI,
                   "the target has no such form of this instruction");
