@@ -29,10 +29,7 @@ struct Reader {
   Selection Joined;
 };
 
-struct Plan {
-  SmallVector<Reader, 2> Readers;
-  SmallVector<MachineInstr *, 2> DebugValues;
-};
+using Readers = SmallVector<Reader, 2>;
 
 } // namespace
 
@@ -92,32 +89,29 @@ static std::optional<Reader> join(Selection First, MachineInstr &MI) {
 }
 
 /// \p Rotate, in place, directly follows a move from the condition register.
-static std::optional<Plan> match(MachineInstr &Rotate) {
+/// Returns all that read its result, or nothing if one cannot do without it.
+static Readers match(MachineInstr &Rotate) {
   MachineBasicBlock &MBB = *Rotate.getParent();
   const TargetRegisterInfo *TRI =
       MBB.getParent()->getSubtarget().getRegisterInfo();
   Register Reg = Rotate.getOperand(0).getReg();
   std::optional<Selection> First = wordRotate(Rotate);
   if (!First)
-    return std::nullopt;
+    return {};
 
-  Plan Found;
+  Readers Found;
   unsigned Budget = SearchLimit;
   for (MachineInstr &MI :
        make_range(std::next(Rotate.getIterator()), MBB.instr_end())) {
-    bool Reads = any_of(MI.all_uses(), [&](const MachineOperand &Use) {
-      return Use.getReg() && TRI->regsOverlap(Use.getReg(), Reg);
-    });
-    if (MI.isDebugInstr()) {
-      if (Reads && MI.isDebugValue())
-        Found.DebugValues.push_back(&MI);
+    if (MI.isDebugInstr())
       continue;
-    }
-    if (Reads) {
+    if (any_of(MI.all_uses(), [&](const MachineOperand &Use) {
+          return Use.getReg() && TRI->regsOverlap(Use.getReg(), Reg);
+        })) {
       std::optional<Reader> Joined = join(*First, MI);
       if (!Joined || !TRI->regsOverlap(MI.getOperand(1).getReg(), Reg))
-        return std::nullopt;
-      Found.Readers.push_back(*Joined);
+        return {};
+      Found.push_back(*Joined);
     }
     // These may leave the block, for code that also reads the register.
     if (MI.isCall() || MI.isInlineAsm() || MI.isTerminator())
@@ -127,7 +121,21 @@ static std::optional<Plan> match(MachineInstr &Rotate) {
     if (--Budget == 0)
       break;
   }
-  return std::nullopt;
+  return {};
+}
+
+/// The register keeps the unrotated bits until it is written, even once dead.
+static void forgetLocations(MachineInstr &Rotate) {
+  const TargetRegisterInfo *TRI =
+      Rotate.getMF()->getSubtarget().getRegisterInfo();
+  Register Reg = Rotate.getOperand(0).getReg();
+  for (MachineInstr &MI : make_range(std::next(Rotate.getIterator()),
+                                     Rotate.getParent()->instr_end())) {
+    if (MI.modifiesRegister(Reg, TRI))
+      break;
+    if (MI.isDebugValue() && MI.readsRegister(Reg, TRI))
+      MI.setDebugValueUndef();
+  }
 }
 
 static void rewrite(const Reader &R) {
@@ -177,14 +185,12 @@ bool joinFieldRotates(MachineFunction &MF, RuleGate &Gate) {
       if (Rotate == MBB.instr_end() ||
           !rotatesInPlace(*Rotate, Move.getOperand(0).getReg()))
         continue;
-      std::optional<Plan> Found = match(*Rotate);
-      if (!Found || Found->Readers.empty() ||
-          !Gate.admit(Rule::PPCCRRotate, *Rotate))
+      Readers Found = match(*Rotate);
+      if (Found.empty() || !Gate.admit(Rule::PPCCRRotate, *Rotate))
         continue;
-      for (const Reader &R : Found->Readers)
+      for (const Reader &R : Found)
         rewrite(R);
-      for (MachineInstr *Debug : Found->DebugValues)
-        Debug->setDebugValueUndef();
+      forgetLocations(*Rotate);
       Move.copyImplicitOps(MF, *Rotate);
       Rotate->eraseFromParent();
       Changed = true;
