@@ -45,6 +45,14 @@ bool mayReassociate(const MachineInstr &MI) {
          });
 }
 
+bool accessesFPStatus(const MachineInstr &MI) {
+  Register Mode = names().roundingMode();
+  // mffscrn sets the rounding mode, yet is described as only reading it.
+  return MI.definesRegister(Mode, /*TRI=*/nullptr) ||
+         (MI.hasUnmodeledSideEffects() &&
+          MI.readsRegister(Mode, /*TRI=*/nullptr));
+}
+
 MachineInstr *privateDef(const MachineOperand &Use) {
   const MachineInstr &User = *Use.getParent();
   const MachineRegisterInfo &MRI = User.getMF()->getRegInfo();

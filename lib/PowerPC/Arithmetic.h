@@ -47,6 +47,10 @@ Arithmetic classify(const llvm::MachineInstr &MI);
 /// Whether \p MI's flags allow regrouping and it names virtual registers only.
 bool mayReassociate(const llvm::MachineInstr &MI);
 
+/// Whether \p MI reads or sets the rounding mode or the exception flags, other
+/// than by computing.
+bool accessesFPStatus(const llvm::MachineInstr &MI);
+
 /// The instruction that defines all of \p Use, if it is in the same block and
 /// nothing else reads its result.
 llvm::MachineInstr *privateDef(const llvm::MachineOperand &Use);

@@ -120,9 +120,14 @@ static std::optional<Plan> matchPressure(MachineInstr &Root, unsigned P) {
 }
 
 static std::optional<Plan> match(MachineInstr &Root, unsigned P) {
-  if (P == AddLeaf || P == LateAddend)
-    return matchChain(Root, P == AddLeaf ? Add : MulAdd);
-  return matchPressure(Root, P);
+  std::optional<Plan> Found =
+      P < ConstantFirst ? matchChain(Root, P == AddLeaf ? Add : MulAdd)
+                        : matchPressure(Root, P);
+  // Legality: all the work moves down to the root.
+  if (Found && std::any_of(Found->Old.front()->getIterator(),
+                           Root.getIterator(), accessesFPStatus))
+    return std::nullopt;
+  return Found;
 }
 
 static bool isRoot(const MachineInstr &MI) {

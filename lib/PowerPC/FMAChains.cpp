@@ -285,11 +285,10 @@ bool Regrouper::run(RuleGate &Gate) {
   return Changed;
 }
 
-/// Moving work across one of these could change its rounding, or keep many
-/// values alive across a call.
+/// Moving work across one of these could keep many values alive across a call,
+/// or change the status that the work leaves.
 static bool isBarrier(const MachineInstr &MI) {
-  return MI.isCall() || MI.isInlineAsm() ||
-         MI.definesRegister(names().roundingMode(), /*TRI=*/nullptr);
+  return MI.isCall() || MI.isInlineAsm() || accessesFPStatus(MI);
 }
 
 static std::vector<std::vector<MachineInstr *>>
