@@ -65,6 +65,7 @@ class Writer:
     CONDITIONS: ClassVar[Sequence[str]]
     LOCATION: ClassVar[str]
     """Says that the source variable is now in `a`."""
+    UNWINDING: ClassVar[str] = "uwtable personality ptr @__gxx_personality_v0"
 
     @property
     def name(self) -> str:
@@ -106,8 +107,8 @@ class Writer:
     def definition(self, body: str) -> str:
         """The IR function, with its debug information."""
         scope = self.metadata
-        text = (f"define i64 @{self.name}(ptr %m, i64 %p, i64 %q) {self.sketch.attribute} uwtable "
-                f"personality ptr @__gxx_personality_v0 {f'!dbg !{scope} ' if self.debug else ''}"
+        text = (f"define i64 @{self.name}(ptr %m, i64 %p, i64 %q) {self.sketch.attribute} "
+                f"{self.UNWINDING} {f'!dbg !{scope} ' if self.debug else ''}"
                 f"{{\n{body}\n}}")
         return text if not self.debug else f"""{text}
 !{scope} = distinct !DISubprogram(name: "f", file: !1, type: !3, unit: !0,

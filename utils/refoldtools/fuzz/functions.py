@@ -1,22 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Fuzzing with generated functions, many to a module."""
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from ..objects import functions
-from ..process import Command, ToolError, run
-from ..targets import AARCH64, PPC64LE, X86_64, Target
+from ..process import Command, run
+from ..targets import TARGETS, X86_64, Configuration, Target
+from .batch import check_batch
 from .dialect import Writer
-from .ir import IrWriter
+from .ir import IrWriter, NoUnwindIrWriter
 from .physical import PhysicalWriter
 from .sketch import Sketch, sketch
-from .trial import Failure, Trial, Unusable
+from .trial import NO_FOLDING, NO_OUTLINER, Job, Trial
 from .virtual import VirtualWriter
 
 DRIVER = Path(__file__).with_name("driver.cpp")
-NO_FOLDING = "-disable-branch-fold -enable-tail-merge=0"
+LEVEL_ATTRIBUTES = {"O2": "", "Os": "optsize", "Oz": "minsize optsize"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Mode:
     debug: bool = False
     """Also requires that debug information changes no instruction."""
     target: Target = X86_64
+    level: str | None = None
+    """Of every function. Without one, each function draws its own."""
 
 
 def virtual_pipeline(flags: str, debug: bool = False) -> Mode:
@@ -57,34 +59,24 @@ PHYSICAL_MODES = [
     Mode(PhysicalWriter, "-run-pass=branch-folder,block-placement -tail-merge-size=1"),
     physical_pipeline("shrink-wrap", "-tail-merge-size=1"),
 ]
-IR_REFERENCE = "-O0 -relocation-model=pic"
-# Debug instructions change how LLVM's outliner numbers its functions.
-IR_MODES = [Mode(IrWriter, f"-O2 -relocation-model=pic {flags}", IR_REFERENCE, debug, target)
-            for debug, flags in ((False, ""), (True, "-enable-machine-outliner=never"))
-            for target in (X86_64, AARCH64, PPC64LE)]
 
 
-def driver(trial: Trial, target: Target) -> Path:
+def ir_mode(target: Target, level: str | None = None, debug: bool = False) -> Mode:
+    flags = " ".join(target.code_flags)
+    return Mode(IrWriter if target.has_exceptions else NoUnwindIrWriter,
+                f"-O2 {flags} {NO_OUTLINER if debug else ''}", f"-O0 {flags}", debug, target, level)
+
+
+IR_MODES = [ir_mode(target) for target in TARGETS]
+
+
+def libraries(trial: Trial, target: Target) -> Command:
     llvm = trial.workspace.llvm
-    return trial.workspace.cache.file(
-        [llvm.identity, target.triple, DRIVER], ".o",
-        lambda output: run([llvm.tool("clang"), f"--target={target.triple}", "-O1", "-c", DRIVER,
-                            "-o", output]))
-
-
-def require_same_code(trial: Trial, plain: Command, debug: Command) -> None:
-    """Some of LLVM's other passes heed debug information, so what stock changes is excused."""
-    def differing(*names: str) -> set[str]:
-        first, second = (functions(trial.workspace.llvm, trial.directory / name) for name in names)
-        return {name for name in first if first[name] != second.get(name)}
-
-    trial.compile(debug, "refold-debug.o")
-    if changed := differing("refold.o", "refold-debug.o"):
-        trial.stock_llc([*plain, "-o", "stock.o"])
-        trial.stock_llc([*debug, "-o", "stock-debug.o"])
-        if changed := changed - differing("stock.o", "stock-debug.o"):
-            raise Failure(f"debug information changes the code of {', '.join(sorted(changed))}: "
-                          "compare refold.o with refold-debug.o")
+    flags = [*target.clang_flags, "-O1", *([] if target.has_exceptions else ["-fno-exceptions"])]
+    driver = trial.workspace.cache.file(
+        [llvm.identity, *flags, DRIVER], ".o",
+        lambda output: run([llvm.tool("clang"), *flags, "-c", DRIVER, "-o", output]))
+    return [driver, "-lstdc++"] if target.has_exceptions else [driver]
 
 
 def without_phis(trial: Trial, module: Command) -> Command:
@@ -94,7 +86,7 @@ def without_phis(trial: Trial, module: Command) -> Command:
     return ["reference.bc"]
 
 
-def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
+def check(mode: Mode, sketches: Sequence[Sketch], trial: Trial) -> None:
     def write(stem: str, debug: bool) -> list[str]:
         name = stem + mode.writer.SUFFIX
         (trial.directory / name).write_text(mode.writer.module(sketches, debug))
@@ -106,69 +98,30 @@ def check(trial: Trial, mode: Mode, sketches: Sequence[Sketch]) -> None:
         return
     # x86's widening of byte moves takes a variable's location for a use.
     flags = ["-filetype=obj", "-fixup-byte-word-insts=0", *mode.flags.split()]
-    compiled = trial.compile([*module, *flags], "refold.o")
-    libraries = [str(driver(trial, mode.target)), "-lstdc++"]
-    reference = without_phis(trial, module) if mode.writer is IrWriter else module
-    expected = trial.reference_output(
-        mode.target, [*reference, "-filetype=obj", *mode.reference.split()], libraries, timeout=60)
-    try:
-        trial.require_output(mode.target, [compiled, *libraries], expected)
-    except Failure:
-        # The reference skips passes that can be wrong themselves: x86's peephole pass takes a SUB
-        # of two low halves for a CMP of the whole registers.
-        expected = trial.reference_output(mode.target, [*module, *flags, *NO_FOLDING.split()],
-                                          libraries, timeout=60)
-        trial.require_output(mode.target, [compiled, *libraries], expected)
+    trial.compile([*module, *flags], "refold.o")
+    reference = without_phis(trial, module) if issubclass(mode.writer, IrWriter) else module
+    # The first reference skips passes that can be wrong themselves: x86's peephole pass takes a
+    # SUB of two low halves for a CMP of the whole registers.
+    trial.require_behaviour(mode.target, libraries(trial, mode.target),
+                            [*reference, "-filetype=obj", *mode.reference.split()],
+                            [*module, *flags, *NO_FOLDING])
     if mode.debug:
-        require_same_code(trial, [*module, *flags], [*write("debug", debug=True), *flags])
+        trial.require_same_code([*module, *flags], [*write("debug", debug=True), *flags])
 
 
-def smaller_sketches(original: Sketch) -> Iterator[Sketch]:
-    """First without all the steps of a block, then without single ones."""
-    cuts = [(block, 0, len(block.steps)) for block in original.blocks if len(block.steps) > 1]
-    cuts += [(block, at, at + 1) for block in original.blocks for at in range(len(block.steps))]
-    for block, start, end in cuts:
-        blocks = list(original.blocks)
-        blocks[block.index] = replace(block, steps=block.steps[:start] + block.steps[end:])
-        yield replace(original, blocks=blocks)
-
-
-def shrink(sketches: Sequence[Sketch],
-           fails: Callable[[Sequence[Sketch]], bool]) -> Sequence[Sketch]:
-    """Halves a failing module down to one function, then drops that function's steps."""
-    while len(sketches) > 1:
-        middle = len(sketches) // 2
-        half = next(filter(fails, (sketches[:middle], sketches[middle:])), None)
-        if not half:
-            return sketches
-        sketches = half
-    needed = 0
-    while candidates := list(smaller_sketches(sketches[0]))[needed:needed + 1]:
-        if fails(candidates):
-            sketches = candidates
-        else:
-            needed += 1
-    return sketches
-
-
-def fuzz(modes: Sequence[Mode], trial: Trial, seeds: range) -> None:
-    mode = modes[seeds.start // len(seeds) % len(modes)]
-
-    def fails(part: Sequence[Sketch]) -> bool:
-        with suppress(Unusable), trial.workspace.directory() as directory:
-            try:
-                check(Trial(trial.workspace, directory), mode, part)
-            except Failure:
-                return True
-        return False
-
+def fuzz(mode: Mode, trial: Trial, seeds: range) -> None:
     sketches = [sketch(seed) for seed in seeds]
-    try:
-        with trial.workspace.directory() as directory:
-            check(Trial(trial.workspace, directory), mode, sketches)
-    except Unusable as error:
-        raise ToolError(f"stock fails on the functions of seeds {seeds.start} to {seeds[-1]}, "
-                        f"which should all be valid:\n{error}") from None
-    except Failure as failure:
-        check(trial, mode, shrink(sketches, fails))
-        raise failure
+    if mode.level:
+        sketches = [replace(each, attribute=LEVEL_ATTRIBUTES[mode.level]) for each in sketches]
+    check_batch(trial, sketches, partial(check, mode))
+
+
+def jobs(modes: Sequence[Mode], configurations: Sequence[Configuration]) -> list[Job]:
+    targets = {each.target for each in configurations}
+    return [Job(mode.target.name, partial(fuzz, mode)) for mode in modes if mode.target in targets]
+
+
+def ir_jobs(configurations: Sequence[Configuration]) -> list[Job]:
+    """Every other batch has debug information: first the odd configurations, then the even."""
+    return jobs([ir_mode(each.target, each.level, debug=(index + turn) % 2 == 1)
+                 for turn in (0, 1) for index, each in enumerate(configurations)], configurations)

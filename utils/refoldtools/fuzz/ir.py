@@ -33,9 +33,9 @@ class IrWriter(SsaWriter):
          "{u} = insertelement <2 x i64> {t}, i64 {a}, i32 1;"
          "{v} = add <2 x i64> {t}, {u}; store <2 x i64> {v}, ptr {m}, align 8"],
         [*variants(SLOT + "{d} = load ? i64, ptr {t}", "", "", "volatile"),
-         SLOT + "{d} = load atomic i64, ptr {t} acquire, align 8"],
+         SLOT + "{u} = load atomic i32, ptr {t} acquire, align 8; {d} = zext i32 {u} to i64"],
         [*variants(SLOT + "store ? i64 {a}, ptr {t}", "", "", "volatile"),
-         SLOT + "store atomic i64 {a}, ptr {t} release, align 8"],
+         SLOT + "{u} = trunc i64 {a} to i32; store atomic i32 {u}, ptr {t} release, align 8"],
         ["{t} = and i64 {b}, 24; {u} = getelementptr i8, ptr {m}, i64 {t}; store i64 {a}, ptr {u}"],
         variants("{d} = call i64 @?", "observe(i64 {a})", "observe(i64 {i})",
                  "observe_other(i64 {a})"),
@@ -77,3 +77,13 @@ class IrWriter(SsaWriter):
         writers = [cls(sketch, number, debug) for number, sketch in enumerate(sketches)]
         return cls.ir_module([writer.function() for writer in writers],
                              [writer.name for writer in writers], debug)
+
+
+class NoUnwindIrWriter(IrWriter):
+    """For a target without a C++ library. A call's result decides whether its pad is entered."""
+
+    UNWINDING = "nounwind"
+    PAD = "{t} = call i64 @observe_other(i64 1)"
+    EXITS = {**IrWriter.EXITS, Exit.INVOKE: [
+        "{t} = call i64 @observe(i64 {a}); {u} = trunc i64 {t} to i1;"
+        "br i1 {u}, label {x}, label {y}"]}

@@ -5,6 +5,7 @@ Successors begin alike and predecessors end alike, but seldom quite alike, so th
 meets both its chance and its near miss. Every back edge spends fuel, so every function ends.
 A dialect turns the outline into text.
 """
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from random import Random
@@ -63,6 +64,15 @@ class Sketch:
 
     def predecessors(self, index: int) -> list[int]:
         return [each for each, block in enumerate(self.blocks) if index in block.successors]
+
+    def smaller(self) -> Iterator["Sketch"]:
+        """First without all the steps of a block, then without single ones."""
+        cuts = [(block, 0, len(block.steps)) for block in self.blocks if len(block.steps) > 1]
+        cuts += [(block, at, at + 1) for block in self.blocks for at in range(len(block.steps))]
+        for block, start, end in cuts:
+            blocks = list(self.blocks)
+            blocks[block.index] = replace(block, steps=block.steps[:start] + block.steps[end:])
+            yield replace(self, blocks=blocks)
 
 
 class Sketcher:
