@@ -52,7 +52,7 @@ static void anchorBlocksNamedBy(Block &B) {
   for (const MachineInstr &MI : make_range(B.begin(), B.getFirstTerminator()))
     for (const MachineOperand &MO : MI.operands())
       if (MO.isMBB() && MI.isCall())
-        MO.getMBB()->setLabelMustBeEmitted();
+        MO.getMBB()->setMachineBlockAddressTaken();
 }
 
 void FlowGraph::analyse(Block &B) {
