@@ -35,8 +35,8 @@ struct FoldInputs {
 void foldBranches(llvm::MachineFunction &MF, const FoldInputs &In,
                   RuleGate &Gate);
 
-/// Hoists and sinks common code in SSA form. Keeps the flow graph.
-bool foldEarly(llvm::MachineFunction &MF, RuleGate &Gate);
+/// Keeps stock's PHI elimination from sharing copies with a landing pad.
+bool guardSharedPhis(llvm::MachineFunction &MF, RuleGate &Gate);
 
 /// Flags as `nomerge` the calls and traps that the IR marks so.
 void restoreNoMerge(llvm::MachineFunction &MF);

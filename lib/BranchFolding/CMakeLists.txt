@@ -3,9 +3,6 @@ target_sources(RefoldObjects PRIVATE
   BlockEnding.cpp
   BranchFolding.cpp
   CleanUp.cpp
-  EarlyFolding.cpp
-  EarlyHoist.cpp
-  EarlySink.cpp
   FlowGraph.cpp
   FrameState.cpp
   Hoist.cpp

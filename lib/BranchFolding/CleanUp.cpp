@@ -167,7 +167,7 @@ void cleanUp(Folder &F) {
     F.Graph.takeTouched();
     if (!removeOrphan(F, B) && !collapseBranch(F, B) && !joinBlocks(F, B) &&
         !bypassEmptyBlock(F, B))
-      LostEdge |= removeNeedlessBranch(F, B);
+      LostEdge |= removeRepeatedTest(F, B);
     for (Block *Touched : F.Graph.takeTouched())
       Queue(Touched);
   }

@@ -48,7 +48,7 @@ struct Folder {
 // The rules. Those that return a bool say whether they changed anything.
 bool removeUnreachable(Folder &F);
 void cleanUp(Folder &F);
-bool removeNeedlessBranch(Folder &F, Block &B);
+bool removeRepeatedTest(Folder &F, Block &B);
 bool shareLandingPads(Folder &F);
 bool mergeTails(Folder &F);
 bool hoistCommonCode(Folder &F);

@@ -1,21 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Removes conditional branches whose outcome is known or makes no difference.
+// Removes conditional branches whose outcome is known.
 //
 //   a: cmp; ja out             a: cmp; ja out       the same test again
 //   b: ja out             =>   b:
-//
-//   a: test; je out            a: MEMBARRIER        a fence with no code
-//   b: MEMBARRIER         =>
-//
-//   a: cmp; je b               a: r = IMPLICIT_DEF  a block with no code
-//   b: r = IMPLICIT_DEF   =>      cmp; je out
-//      jmp out
 
 #include "BranchFolding/Folder.h"
 #include "Target/TargetTraits.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -151,8 +143,13 @@ static Block *knownTarget(const Folder &F, Block &From, Block &B) {
   return (First.Out.Taken == &B) == *Same ? Second.Out.Taken : Second.Out.Other;
 }
 
-static bool removeRepeatedTest(Folder &F, Block &B) {
-  if (!F.Gate.enabled(Rule::RepeatedTest) || F.hardensSpeculation())
+bool removeRepeatedTest(Folder &F, Block &B) {
+  const Node &N = F.Graph[B];
+  if (N.Out.How != Exit::Branch || !F.Gate.enabled(Rule::RepeatedTest) ||
+      F.hardensSpeculation())
+    return false;
+  // Legality: the block has ways in or out that its branches do not show.
+  if (N.Irregular || FlowGraph::isAnchored(B))
     return false;
   if (B.pred_size() == 1) {
     Block *To = knownTarget(F, **B.pred_begin(), B);
@@ -181,105 +178,6 @@ static bool removeRepeatedTest(Folder &F, Block &B) {
     }
   }
   return Changed;
-}
-
-/// \p B's body, if all of it is of one \p Kind.
-template <typename Fn>
-static SmallVector<MachineInstr *, 2> bodyOfOnly(Block &B, Fn Kind) {
-  SmallVector<MachineInstr *, 2> Body;
-  for (MachineInstr &MI : B) {
-    if (isAnnotation(MI) || MI.isTerminator())
-      continue;
-    if (!Kind(MI))
-      return {};
-    Body.push_back(&MI);
-  }
-  return Body;
-}
-
-static bool makeFenceUnconditional(Folder &F, Block &B) {
-  if (B.pred_size() != 1)
-    return false;
-  auto Fences = bodyOfOnly(B, [](const MachineInstr &MI) {
-    return MI.getOpcode() == TargetOpcode::MEMBARRIER;
-  });
-  Block &From = **B.pred_begin();
-  const Node &Guard = F.Graph[From];
-  if (Fences.empty() || Guard.Out.How != Exit::Branch || Guard.Irregular ||
-      !F.Gate.admit(Rule::BareFence, B))
-    return false;
-  // More ordering on the other arm is harmless, and costs no instruction.
-  for (MachineInstr *Fence : Fences)
-    From.splice(From.getFirstTerminator(), &B, Fence);
-  F.Graph.touch(B);
-  return true;
-}
-
-/// The registers that \p From must newly define if \p Placeholders go, or
-/// nothing if one of them is partly in use there.
-static std::optional<SmallVector<MCRegister, 2>>
-missingDefinitions(const Folder &F, Block &From,
-                   ArrayRef<MachineInstr *> Placeholders) {
-  LiveRegUnits Live(F.TRI);
-  Live.addLiveOuts(From);
-  LiveRegUnits Busy = Live;
-  for (const MachineInstr &Branch : From.terminators())
-    Busy.accumulate(Branch);
-  SmallVector<MCRegister, 2> Missing;
-  for (const MachineInstr *MI : Placeholders)
-    for (const MachineOperand &Def : MI->all_defs()) {
-      MCRegister Reg = Def.getReg().asMCReg();
-      if (Busy.available(Reg))
-        Missing.push_back(Reg);
-      // Legality: a placeholder would hide a real value, yet a part lacks one.
-      else if (none_of(From.successors(),
-                       [&](Block *To) { return To->isLiveIn(Reg); }))
-        return std::nullopt;
-    }
-  return Missing;
-}
-
-static bool liftPlaceholders(Folder &F, Block &B) {
-  auto Placeholders = bodyOfOnly(B, [](const MachineInstr &MI) {
-    return MI.isImplicitDef() && MI.all_uses().empty() &&
-           MI.getOperand(0).getReg().isPhysical();
-  });
-  if (Placeholders.empty() || !F.Graph.tracksLiveness() || B.pred_empty())
-    return false;
-  SmallVector<SmallVector<MCRegister, 2>, 4> Missing;
-  for (Block *From : B.predecessors()) {
-    constexpr unsigned WideSwitch = 64;
-    if (From->succ_size() > WideSwitch || From->hasEHPadSuccessor() ||
-        From->mayHaveInlineAsmBr())
-      return false;
-    auto Registers = missingDefinitions(F, *From, Placeholders);
-    if (!Registers)
-      return false;
-    Missing.push_back(*Registers);
-  }
-  if (!F.Gate.admit(Rule::PlaceholderBlock, B))
-    return false;
-
-  for (auto [From, Registers] : zip(B.predecessors(), Missing))
-    for (MCRegister Reg : Registers)
-      BuildMI(*From, From->getFirstTerminator(), DebugLoc(),
-              F.TII.get(TargetOpcode::IMPLICIT_DEF), Reg);
-  for (MachineInstr *MI : Placeholders)
-    MI->eraseFromParent();
-  F.Graph.updateLiveIns(B);
-  F.Graph.touch(B);
-  return true;
-}
-
-bool removeNeedlessBranch(Folder &F, Block &B) {
-  const Node &N = F.Graph[B];
-  // Legality: the block has ways in or out that its branches do not show.
-  if (!N.Out.isAnalysed() || N.Irregular || FlowGraph::isAnchored(B))
-    return false;
-  if (N.Out.How == Exit::Branch)
-    return removeRepeatedTest(F, B);
-  return N.Out.Taken != &B &&
-         (makeFenceUnconditional(F, B) || liftPlaceholders(F, B));
 }
 
 } // namespace refold

@@ -8,7 +8,8 @@
 // coalescer often hides that, but any change to the code can reveal it. PHIs
 // that list their inputs in different orders do not count as identical.
 
-#include "BranchFolding/EarlyFolding.h"
+#include "BranchFolding/BranchFolding.h"
+#include "BranchFolding/FlowGraph.h"
 #include "Machine/Operands.h"
 #include "llvm/ADT/SmallPtrSet.h"
 

@@ -15,7 +15,7 @@ namespace refold::check {
 class Image;
 
 /// Which pass's contract applies.
-enum class Stage { EarlyFolding, TwoAddress, BranchFolding, BlockPlacement };
+enum class Stage { TwoAddress, BranchFolding, BlockPlacement };
 
 /// A function as it was before a pass, to compare the result with.
 class Snapshot {

@@ -86,8 +86,6 @@ static void printImage(raw_ostream &OS, MachineFunction &MF,
 
 static StringRef passArgument(Stage At) {
   switch (At) {
-  case Stage::EarlyFolding:
-    return "refold-early-folding";
   case Stage::TwoAddress:
     return "twoaddressinstruction";
   case Stage::BranchFolding:

@@ -58,7 +58,9 @@ Shape shapeOf(const Instr &I, const MCInstrDesc &Desc,
           hashMask(MO.isRegMask() ? MO.getRegMask() : MO.getRegLiveOut(), TRI);
     } else if (MO.isMBB() && !Desc.isTerminator()) {
       const Block *Named = Code.find(MO.getMBB());
-      Detail = Named && Named->AddressTaken ? uint64_t(hash_value(MO)) : 0;
+      Detail = Named && Named->AddressTaken && !Desc.isCall()
+                   ? uint64_t(hash_value(MO))
+                   : 0;
     } else {
       Detail = hashConstant(MO);
     }

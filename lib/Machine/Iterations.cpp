@@ -15,10 +15,6 @@ static const Instruction *varyingPointer(const MachineMemOperand *Access) {
   return Pointer && !Pointer->getParent()->isEntryBlock() ? Pointer : nullptr;
 }
 
-bool hasVaryingPointer(const MachineInstr &MI) {
-  return any_of(MI.memoperands(), varyingPointer);
-}
-
 bool shareVaryingPointer(const MachineInstr &A, const MachineInstr &B) {
   return any_of(A.memoperands(), [&](const MachineMemOperand *OfA) {
     return varyingPointer(OfA) &&

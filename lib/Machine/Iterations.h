@@ -14,9 +14,8 @@ class MachineInstr;
 
 namespace refold {
 
-/// Whether \p MI's memory operands name a pointer that may be computed more
+/// Whether the memory operands of both name a pointer that may be computed more
 /// than once in a call.
-bool hasVaryingPointer(const llvm::MachineInstr &MI);
 bool shareVaryingPointer(const llvm::MachineInstr &A,
                          const llvm::MachineInstr &B);
 

@@ -24,14 +24,8 @@ public:
     if (leftToStock(Component::BranchFolding, MF.getFunction()) ||
         skipFunction(MF.getFunction()))
       return false;
-    std::optional<check::Snapshot> Before;
-    if (options().Verify)
-      Before.emplace(MF, check::Stage::EarlyFolding, getPassName());
     RuleGate Gate(MF);
-    bool Changed = foldEarly(MF, Gate);
-    if (Before)
-      Before->verify(MF);
-    return Changed;
+    return guardSharedPhis(MF, Gate);
   }
 };
 
@@ -39,12 +33,9 @@ public:
 
 static void addToPipeline(PMTopLevelManager &, TargetPassConfig &Config) {
   static const auto *NoFolding = stockOption<bool>("disable-branch-fold");
-  const auto &Off = options().DisabledRules;
   if ((NoFolding && *NoFolding) ||
-      (Off[unsigned(Rule::EarlyHoist)] && Off[unsigned(Rule::EarlySink)] &&
-       Off[unsigned(Rule::GuardSharedPhis)]))
+      options().DisabledRules[unsigned(Rule::GuardSharedPhis)])
     return;
-  // Later than load folding, which looks within one block only.
   Config.insertPass(&identityOf("peephole-opt"), &EarlyFoldingPass::ID);
 }
 

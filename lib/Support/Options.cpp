@@ -121,7 +121,9 @@ static void readEnvironment() {
 }
 
 static bool disableByName(Options &Result, StringRef Name) {
-  bool Known = false;
+  // Rules of earlier releases, which builds may still name.
+  bool Known = is_contained(
+      {"bare-fence", "early-hoist", "early-sink", "placeholder-block"}, Name);
   for (unsigned C = 0; C != NumComponents; ++C)
     if (Name == "all" || Name == componentName(static_cast<Component>(C)))
       Result.DisabledComponents[C] = Known = true;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// An aligned and an unaligned load become one, which must promise no alignment: a later pass
+// Were the aligned and the unaligned load made one, it could promise no alignment: a later pass
 // unfolds it, and picks the opcode from its first memory operand.
 // RUN: %to_ir -O2 -mfma | %native_object -refold-stats -o %t.o 2>&1 | FileCheck %s
 // RUN: clang %t.o -o %t && qemu-x86_64 -cpu max %t | FileCheck %s --check-prefix=RESULT
 // RUN: llvm-objdump -d --disassemble-symbols=scale %t.o | not grep 'vmovaps.*(%rdi),'
-// CHECK: refold: {{early-hoist|early-sink|merge-tails|hoist-by-dependence}}
+// CHECK: refold: unfold-load
 // RESULT: sum 20 fast 0 slow 1
 #include <immintrin.h>
 #include <stdint.h>

@@ -2,7 +2,6 @@
 ; which is the same word: the load's %p is the next iteration's. The load must stay below the store.
 ;
 ; RUN: %native_object %s -o %t.o && clang %t.o -o %t && %t | FileCheck %s
-; RUN: %native_object -refold-disable=early-hoist %s -o %t.o && clang %t.o -o %t && %t | FileCheck %s
 ; CHECK: result 10
 
 target triple = "x86_64-linux-gnu"

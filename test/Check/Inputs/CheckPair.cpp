@@ -20,8 +20,7 @@ using refold::check::Stage;
 namespace {
 
 cl::opt<Stage> At("stage", cl::init(Stage::BranchFolding),
-                  cl::values(clEnumValN(Stage::EarlyFolding, "ssa", ""),
-                             clEnumValN(Stage::BlockPlacement, "placement", ""),
+                  cl::values(clEnumValN(Stage::BlockPlacement, "placement", ""),
                              clEnumValN(Stage::TwoAddress, "two-address", "")));
 
 struct CheckPair : MachineFunctionPass {
