@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "BranchFolding/Folder.h"
+#include "BranchFolding/FoldingContext.h"
 #include "Support/StockOptions.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
@@ -24,16 +24,17 @@ static constexpr float BytesPerExecuted = 8;
 /// at least this often for each run of the function's busiest block.
 static constexpr float HotShare = 0.125;
 
-Folder::Folder(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate)
+FoldingContext::FoldingContext(MachineFunction &MF, const FoldInputs &In,
+                               RuleGate &Gate)
     : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
-      TRI(*MF.getSubtarget().getRegisterInfo()), Graph(MF), Moves(MF),
+      TRI(*MF.getSubtarget().getRegisterInfo()), CFG(MF), Motion(MF),
       Sizes(MF, In.KnownForms) {
   bool AllForSize = MF.getFunction().hasOptSize();
   bool HasProfile = In.Profile.hasProfileSummary();
   float Entry =
       std::max<uint64_t>(In.Frequencies.getEntryFreq().getFrequency(), 1);
-  for (Block &B : MF) {
-    Node &N = Graph[B];
+  for (MachineBasicBlock &B : MF) {
+    BlockInfo &N = CFG[B];
     N.Frequency = float(In.Frequencies.getBlockFreq(&B).getFrequency()) / Entry;
     PeakFrequency = std::max(PeakFrequency, N.Frequency);
     N.ForSize =
@@ -42,27 +43,28 @@ Folder::Folder(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate)
   }
   // Placement duplicated some blocks, and left their frequencies as they were.
   if (afterPlacement())
-    for (Block &B : drop_begin(MF))
+    for (MachineBasicBlock &B : drop_begin(MF))
       if (B.pred_size() <= 2) {
         float Inflow = 0;
-        for (Block *From : B.predecessors())
+        for (MachineBasicBlock *From : B.predecessors())
           Inflow += edgeFrequency(*From, B);
-        Graph[B].Frequency = std::min(Graph[B].Frequency, Inflow);
+        CFG[B].Frequency = std::min(CFG[B].Frequency, Inflow);
       }
 }
 
-float Folder::edgeFrequency(const Block &From, const Block &To) const {
+float FoldingContext::edgeFrequency(const MachineBasicBlock &From,
+                                    const MachineBasicBlock &To) const {
   // Looking up one edge of a large switch would cost its whole width.
   constexpr unsigned WideSwitch = 16;
   if (From.succ_size() > WideSwitch)
-    return std::min(Graph[From].Frequency, Graph[To].Frequency);
+    return std::min(CFG[From].Frequency, CFG[To].Frequency);
   BranchProbability P = In.Probabilities.getEdgeProbability(&From, &To);
-  return Graph[From].Frequency * float(P.getNumerator()) /
+  return CFG[From].Frequency * float(P.getNumerator()) /
          float(BranchProbability::getDenominator());
 }
 
-bool Folder::isHot(const Block &B) const {
-  const Node &N = Graph[B];
+bool FoldingContext::isHot(const MachineBasicBlock &B) const {
+  const BlockInfo &N = CFG[B];
   if (N.ForSize)
     return false;
   auto Calls = MF.getFunction().getEntryCount();
@@ -72,33 +74,35 @@ bool Folder::isHot(const Block &B) const {
   return N.Frequency > std::max(1.0F, HotShare * PeakFrequency);
 }
 
-float Folder::worth(const Block &B, float Bytes, float MoreExecuted) const {
-  if (Graph[B].ForSize)
+float FoldingContext::worth(const MachineBasicBlock &B, float Bytes,
+                            float MoreExecuted) const {
+  if (CFG[B].ForSize)
     return Bytes;
   if (MoreExecuted > 0 && isHot(B))
     return 0;
   return Bytes - BytesPerExecuted * MoreExecuted;
 }
 
-bool Folder::clearsRegisters() const {
+bool FoldingContext::clearsRegisters() const {
   const Function &F = MF.getFunction();
   Attribute Zeroing = F.getFnAttribute("zero-call-used-regs");
   return (Zeroing.isValid() && Zeroing.getValueAsString() != "skip") ||
          F.hasFnAttribute("cmse_nonsecure_entry");
 }
 
-bool Folder::hardensSpeculation() const {
+bool FoldingContext::hardensSpeculation() const {
   return MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening);
 }
 
-unsigned Folder::distance(const Block &From, const Block &To) {
+unsigned FoldingContext::distance(const MachineBasicBlock &From,
+                                  const MachineBasicBlock &To) {
   constexpr unsigned MeanInstrBytes = 4;
   if (!Sizes.hasShortJumps())
     return 0;
   if (EndOffsets.empty()) {
     EndOffsets.resize(MF.getNumBlockIDs());
     unsigned Offset = 0;
-    for (Block &B : MF) {
+    for (MachineBasicBlock &B : MF) {
       Offset += MeanInstrBytes * count_if(B, [](const MachineInstr &MI) {
                   return !MI.isMetaInstruction();
                 });
@@ -106,7 +110,7 @@ unsigned Folder::distance(const Block &From, const Block &To) {
     }
   }
   // A block split off since then follows the one it came from.
-  auto EndOf = [&](const Block *B) {
+  auto EndOf = [&](const MachineBasicBlock *B) {
     while (unsigned(B->getNumber()) >= EndOffsets.size())
       B = B->getPrevNode();
     return int(EndOffsets[B->getNumber()]);
@@ -123,12 +127,12 @@ static bool mayMergeTails(const FoldInputs &In) {
 }
 
 /// Lets the estimates that decide merges be held against the encoder.
-static void remarkOnSize(const Folder &F) {
+static void remarkOnSize(const FoldingContext &F) {
   const Function &Fn = F.MF.getFunction();
   if (!Fn.getContext().getDiagHandlerPtr()->isAnalysisRemarkEnabled("refold"))
     return;
   unsigned Bytes = 0;
-  for (const Block &B : F.MF)
+  for (const MachineBasicBlock &B : F.MF)
     for (const MachineInstr &MI : B)
       Bytes += MI.isBranch() ? 0 : F.Sizes.of(MI);
   MachineOptimizationRemarkAnalysis Note("refold", "size", Fn.getSubprogram(),
@@ -140,8 +144,9 @@ static void remarkOnSize(const Folder &F) {
 }
 
 static bool spansSections(const MachineFunction &MF) {
-  return any_of(MF,
-                [&](const Block &B) { return !B.sameSection(&MF.front()); });
+  return any_of(MF, [&](const MachineBasicBlock &B) {
+    return !B.sameSection(&MF.front());
+  });
 }
 
 static bool keepsLiveIns(const MachineFunction &MF) {
@@ -158,7 +163,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     return Gate.missed(Rule::MergeTails, MF.front(),
                        "the function is already divided into sections");
 
-  Folder F(MF, In, Gate);
+  FoldingContext F(MF, In, Gate);
   bool Merge = mayMergeTails(In);
   if (Merge)
     restoreNoMerge(MF);
@@ -166,14 +171,14 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     removeUnreachable(F);
   cleanUp(F);
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
-    F.Graph.startRound();
+    F.CFG.startRound();
     // Placement changes what a merge costs, but seldom makes the tops of
     // blocks alike.
     bool TopsAreNew = Round != 0 || !F.afterPlacement();
     bool Changed = Merge && TopsAreNew && shareLandingPads(F);
     Changed |= Merge && mergeTails(F);
     Changed |= TopsAreNew && hoistCommonCode(F);
-    Changed = Changed || liftArms(F);
+    Changed = Changed || speculateSuccessors(F);
     if (!Changed)
       break;
     cleanUp(F);
@@ -181,7 +186,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   arrangeFallThroughs(F);
   shortenJumps(F);
   keepPrologueFirst(F);
-  F.Graph.commit();
+  F.CFG.commit();
 
   if (F.afterPlacement())
     remarkOnSize(F);

@@ -3,8 +3,8 @@
 #ifndef REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
 #define REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
 
-#include "Machine/X86Size.h"
 #include "Support/RuleGate.h"
+#include "Target/X86Size.h"
 
 namespace llvm {
 class MachineBlockFrequencyInfo;
@@ -36,7 +36,7 @@ void foldBranches(llvm::MachineFunction &MF, const FoldInputs &In,
                   RuleGate &Gate);
 
 /// Keeps stock's PHI elimination from sharing copies with a landing pad.
-bool guardSharedPhis(llvm::MachineFunction &MF, RuleGate &Gate);
+bool guardSharedPHIs(llvm::MachineFunction &MF, RuleGate &Gate);
 
 /// Flags as `nomerge` the calls and traps that the IR marks so.
 void restoreNoMerge(llvm::MachineFunction &MF);

@@ -1,25 +1,23 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
-  BlockEnding.cpp
   BranchFolding.cpp
-  CleanUp.cpp
-  FlowGraph.cpp
-  FrameState.cpp
-  Hoist.cpp
-  LandingPads.cpp
-  Layout.cpp
-  LiftArm.cpp
-  NeedlessBranches.cpp
-  NoMerge.cpp
-  PrologueOrder.cpp
-  Rename.cpp
-  SharedPhiGuard.cpp
-  ShortJumps.cpp
-  StockFolderGuard.cpp
-  Tail.cpp
-  TailCalls.cpp
-  TailCost.cpp
-  TailMerge.cpp
-  TailRewrite.cpp
-  Twins.cpp
+  CFG/CleanUp.cpp
+  CFG/ConditionalTailCalls.cpp
+  CFG/EditableCFG.cpp
+  CFG/RedundantBranches.cpp
+  Hoist/BranchSequence.cpp
+  Hoist/Hoist.cpp
+  Hoist/Speculate.cpp
+  Layout/BranchRanges.cpp
+  Layout/FallThroughs.cpp
+  Layout/PrologueOrder.cpp
+  TailMerge/Candidates.cpp
+  TailMerge/CostModel.cpp
+  TailMerge/LandingPads.cpp
+  TailMerge/Rename.cpp
+  TailMerge/Rewrite.cpp
+  TailMerge/Tail.cpp
+  Workarounds/NoMerge.cpp
+  Workarounds/SharedPHIs.cpp
+  Workarounds/StockFolder.cpp
 )

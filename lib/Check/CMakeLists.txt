@@ -1,21 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  AttributeRefinement.cpp
   Check.cpp
   Disjointness.cpp
   Executor.cpp
+  FunctionSnapshot.cpp
   Histories.cpp
-  Image.cpp
   LaterStores.cpp
   Locations.cpp
   OpBuilder.cpp
   Pairing.cpp
   Product.cpp
   Program.cpp
-  Promises.cpp
   Prover.cpp
   Replay.cpp
   Report.cpp
-  Scratch.cpp
+  ScratchFunction.cpp
   Shape.cpp
   Speculation.cpp
   Terms.cpp

@@ -2,11 +2,12 @@
 //
 // Proves that a pass kept a function's meaning, with no help from the pass.
 //
-// An Image is a copy of the code. A Program is an image as a graph of steps,
-// each an unknown function of its inputs; memory is one more input. The Product
-// guesses which paths of the two programs belong together, and an Executor for
-// each turns them into Terms. The Prover shows that along every such pair the
-// same branches are taken and the same effects happen on the same values.
+// An FunctionSnapshot is a copy of the code. A Program is an image as a graph
+// of steps, each an unknown function of its inputs; memory is one more input.
+// The Product guesses which paths of the two programs belong together, and an
+// Executor for each turns them into Terms. The Prover shows that along every
+// such pair the same branches are taken and the same effects happen on the same
+// values.
 //
 // Nothing here may use lib/Machine or any pass: a mistake that both shared
 // would go unseen.
@@ -15,7 +16,7 @@
 #include "Check/Prover.h"
 #include "Check/Replay.h"
 #include "Check/Report.h"
-#include "Check/Scratch.h"
+#include "Check/ScratchFunction.h"
 #include "Check/Speculation.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Target/TargetMachine.h"
@@ -30,11 +31,11 @@ constexpr unsigned MaxEventGuesses = 16;
 
 class Comparison {
 public:
-  Comparison(const Image &OldCode, const Image &NewCode, MachineFunction &MF,
-             Stage At, Scratch &Workshop)
-      : Places(MF, OldCode, NewCode), Old(OldCode, OldCode, Places, MF),
-        New(NewCode, OldCode, Places, MF), Promised(OldCode, NewCode, MF, At),
-        Accesses(MF, Workshop) {}
+  Comparison(const FunctionSnapshot &OldCode, const FunctionSnapshot &NewCode,
+             MachineFunction &MF, Stage At, ScratchFunction &ScratchMF)
+      : Locs(MF, OldCode, NewCode), Old(OldCode, OldCode, Locs, MF),
+        New(NewCode, OldCode, Locs, MF), Attributes(OldCode, NewCode, MF, At),
+        Accesses(MF, ScratchMF) {}
 
   Finding run();
 
@@ -43,9 +44,9 @@ private:
   Finding prove(Product &Paths);
   Finding proveValues(const Product &Paths);
 
-  Locations Places;
+  Locations Locs;
   Program Old, New;
-  Promises Promised;
+  AttributeRefinement Attributes;
   Disjointness Accesses;
 };
 
@@ -53,12 +54,12 @@ private:
 
 Finding Comparison::proveValues(const Product &Paths) {
   EventGuesses Guesses;
-  if (Places.size() != Places.numPhysical() &&
-      !Prover(Paths, Promised, Accesses, Guesses, /*Shortcut=*/true).run())
+  if (Locs.size() != Locs.numPhysical() &&
+      !Prover(Paths, Attributes, Accesses, Guesses, /*Shortcut=*/true).run())
     return std::nullopt;
   Finding First;
   for (unsigned Attempt = 0; Attempt <= MaxEventGuesses; ++Attempt) {
-    Prover Proof(Paths, Promised, Accesses, Guesses, /*Shortcut=*/false);
+    Prover Proof(Paths, Attributes, Accesses, Guesses, /*Shortcut=*/false);
     Finding Problem = Proof.run();
     if (!Problem)
       return std::nullopt;
@@ -84,9 +85,9 @@ Finding Comparison::guess(bool GoesByBlocks) {
   Guesses.GoesByBlocks = GoesByBlocks;
   Finding First;
   for (unsigned Attempt = 0; Attempt <= MaxSecondGuesses; ++Attempt) {
-    Executor OldSide(Old, Places, TrustLiveness, MayRaise);
-    Executor NewSide(New, Places, TrustLiveness, MayRaise);
-    Product Paths(OldSide, NewSide, Places, Guesses);
+    Executor OldSide(Old, Locs, TrustLiveness, MayRaise);
+    Executor NewSide(New, Locs, TrustLiveness, MayRaise);
+    Product Paths(OldSide, NewSide, Locs, Guesses);
     Finding Problem = prove(Paths);
     if (!Problem)
       return std::nullopt;
@@ -119,23 +120,23 @@ static bool hidesReversals(const MachineFunction &MF, Stage At) {
 
 Snapshot::Snapshot(MachineFunction &MF, Stage At, StringRef PassName)
     : At(At), PassName(PassName),
-      Before(std::make_unique<Image>(MF, changesBranches(At))) {}
+      Before(std::make_unique<FunctionSnapshot>(MF, changesBranches(At))) {}
 
 Snapshot::~Snapshot() = default;
 
 void Snapshot::verify(MachineFunction &MF) {
-  Image After(MF, changesBranches(At));
+  FunctionSnapshot After(MF, changesBranches(At));
   if (*Before == After)
     return tally(Verdict::Unchanged);
 
-  Scratch Workshop(MF);
-  std::optional<Image> Replayed;
+  ScratchFunction ScratchMF(MF);
+  std::optional<FunctionSnapshot> Replayed;
   if (At == Stage::TwoAddress)
-    Replayed = replayTargetHooks(*Before, After, Workshop, MF.getSubtarget());
-  const Image &Old = Replayed ? *Replayed : *Before;
+    Replayed = replayTargetHooks(*Before, After, ScratchMF, MF.getSubtarget());
+  const FunctionSnapshot &Old = Replayed ? *Replayed : *Before;
   Finding Problem = checkUseLists(MF);
   if (!Problem)
-    Problem = Comparison(Old, After, MF, At, Workshop).run();
+    Problem = Comparison(Old, After, MF, At, ScratchMF).run();
   if (!Problem)
     return tally(Verdict::Proved);
   if (hidesReversals(MF, At))

@@ -12,7 +12,7 @@ class MachineFunction;
 
 namespace refold::check {
 
-class Image;
+class FunctionSnapshot;
 
 /// Which pass's contract applies.
 enum class Stage { TwoAddress, BranchFolding, BlockPlacement };
@@ -30,7 +30,7 @@ public:
 private:
   Stage At;
   llvm::StringRef PassName;
-  std::unique_ptr<Image> Before;
+  std::unique_ptr<FunctionSnapshot> Before;
 };
 
 } // namespace refold::check

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/Disjointness.h"
-#include "Check/Scratch.h"
+#include "Check/ScratchFunction.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -85,12 +85,12 @@ const MachineInstr &Disjointness::rebuild(const Instr &I) {
   const MachineInstr *&MI = Rebuilt[&I];
   if (MI)
     return *MI;
-  if (!Bench)
-    Bench = &Workshop.addBlock();
+  if (!ScratchMBB)
+    ScratchMBB = &ScratchMF.addBlock();
   // Targets decline an instruction that has several memory operands.
   Instr Single = I;
   Single.Accesses = I.Accesses.take_front();
-  MI = &Workshop.append(*Bench, Single);
+  MI = &ScratchMF.append(*ScratchMBB, Single);
   return *MI;
 }
 

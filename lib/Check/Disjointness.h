@@ -7,13 +7,13 @@
 
 namespace refold::check {
 
-class Scratch;
+class ScratchFunction;
 
 /// Tells which plain loads and stores cannot touch the same byte.
 class Disjointness {
 public:
-  Disjointness(const llvm::MachineFunction &MF, Scratch &Workshop)
-      : MF(MF), Workshop(Workshop) {}
+  Disjointness(const llvm::MachineFunction &MF, ScratchFunction &ScratchMF)
+      : MF(MF), ScratchMF(ScratchMF) {}
 
   /// By their memory operands alone.
   bool apart(const Instr &A, const Instr &B) const;
@@ -47,8 +47,8 @@ private:
   const llvm::MachineInstr &rebuild(const Instr &I);
 
   const llvm::MachineFunction &MF;
-  Scratch &Workshop;
-  llvm::MachineBasicBlock *Bench = nullptr;
+  ScratchFunction &ScratchMF;
+  llvm::MachineBasicBlock *ScratchMBB = nullptr;
   llvm::DenseMap<const Instr *, std::optional<Address>> Addresses;
   llvm::DenseMap<const Instr *, const llvm::MachineInstr *> Rebuilt;
 };

@@ -7,14 +7,13 @@ using namespace llvm;
 
 namespace refold::check {
 
-Executor::Executor(const Program &Code, const Locations &Places,
+Executor::Executor(const Program &Code, const Locations &Locs,
                    bool TrustLiveness, bool TrackFloatStatus)
-    : Code(Code), Values(Code, Places), Places(Places),
-      TrustLiveness(TrustLiveness), TrackFloatStatus(TrackFloatStatus),
-      State(Places.size()) {
+    : Code(Code), Values(Code, Locs), Locs(Locs), TrustLiveness(TrustLiveness),
+      TrackFloatStatus(TrackFloatStatus), State(Locs.size()) {
   std::iota(State.begin(), State.end(), 0);
-  PhysicalResults.reserve(2 * Code.Segments.size() * Places.numPhysical());
-  PhysicalResults.append(State.begin(), State.begin() + Places.numPhysical());
+  PhysicalResults.reserve(2 * Code.Segments.size() * Locs.numPhysical());
+  PhysicalResults.append(State.begin(), State.begin() + Locs.numPhysical());
 }
 
 Value Executor::read(const MachineOperand &Use) {
@@ -22,8 +21,8 @@ Value Executor::read(const MachineOperand &Use) {
   if (Use.isUndef() || !Reg)
     return Values.undefined();
   if (Reg.isVirtual())
-    return Values.extract(State[Places.ofVirtual(Reg)], Use.getSubReg());
-  ArrayRef<Location> Units = Places.unitsOf(Reg);
+    return Values.extract(State[Locs.ofVirtual(Reg)], Use.getSubReg());
+  ArrayRef<Location> Units = Locs.unitsOf(Reg);
   if (Units.size() == 1)
     return State[Units[0]];
   SmallVector<Value, 8> Parts;
@@ -35,16 +34,16 @@ Value Executor::read(const MachineOperand &Use) {
 
 void Executor::set(Register Reg, Value V) {
   if (Reg.isVirtual()) {
-    Location L = Places.ofVirtual(Reg);
+    Location L = Locs.ofVirtual(Reg);
     if (State[L] == L)
       WrittenVirtual.push_back(L);
     State[L] = V;
     return;
   }
-  ArrayRef<Location> Units = Places.unitsOf(Reg);
+  ArrayRef<Location> Units = Locs.unitsOf(Reg);
 
   for (unsigned Index = 0; Index != Units.size(); ++Index)
-    if (!Places.isConstant(Units[Index]))
+    if (!Locs.isConstant(Units[Index]))
       State[Units[Index]] = Values.part(V, Index, Units.size());
 }
 
@@ -52,7 +51,7 @@ void Executor::write(const MachineOperand &Def, Value V) {
   Register Reg = Def.getReg();
   if (Reg.isVirtual() && Def.getSubReg())
     V = Values.insert(Def.isUndef() ? Values.undefined()
-                                    : State[Places.ofVirtual(Reg)],
+                                    : State[Locs.ofVirtual(Reg)],
                       V, Def.getSubReg());
   set(Reg, V);
 }
@@ -60,8 +59,8 @@ void Executor::write(const MachineOperand &Def, Value V) {
 void Executor::forget(Register Reg) {
   if (Reg.isVirtual())
     return set(Reg, Values.undefined());
-  for (Location Unit : Places.unitsOf(Reg))
-    if (!Places.alwaysLive(Unit))
+  for (Location Unit : Locs.unitsOf(Reg))
+    if (!Locs.alwaysLive(Unit))
       State[Unit] = Values.undefined();
 }
 
@@ -85,7 +84,7 @@ void Executor::applyDeadDefs(const Op &Step) {
     return any_of(Step.Operands, [&](const MachineOperand &MO) {
       return MO.isReg() && MO.isDef() && !MO.isDead() &&
              MO.getReg().isPhysical() &&
-             is_contained(Places.unitsOf(MO.getReg()), Unit);
+             is_contained(Locs.unitsOf(MO.getReg()), Unit);
     });
   };
   for (const MachineOperand &MO : Step.Operands) {
@@ -94,8 +93,8 @@ void Executor::applyDeadDefs(const Op &Step) {
     if (MO.getReg().isVirtual())
       forget(MO.getReg());
     else
-      for (Location Unit : Places.unitsOf(MO.getReg()))
-        if (!Places.alwaysLive(Unit) && !KeepsAlive(Unit))
+      for (Location Unit : Locs.unitsOf(MO.getReg()))
+        if (!Locs.alwaysLive(Unit) && !KeepsAlive(Unit))
           State[Unit] = Values.undefined();
   }
 }
@@ -103,8 +102,8 @@ void Executor::applyDeadDefs(const Op &Step) {
 void Executor::clobber(const uint32_t *RegMask) {
   if (std::exchange(LastMask, RegMask) != RegMask) {
     Clobbered.clear();
-    for (Location Unit = FirstUnit; Unit != Places.numPhysical(); ++Unit)
-      if (!Places.alwaysLive(Unit) && !Places.survives(Unit, RegMask))
+    for (Location Unit = FirstUnit; Unit != Locs.numPhysical(); ++Unit)
+      if (!Locs.alwaysLive(Unit) && !Locs.survives(Unit, RegMask))
         Clobbered.push_back(Unit);
   }
   for (Location Unit : Clobbered)
@@ -191,10 +190,9 @@ void Executor::step(const Op &Step) {
 void Executor::enter(const Block &B) {
   if (!TrustLiveness)
     return;
-  Places.markLiveIns(B, LiveIn);
+  Locs.markLiveIns(B, LiveIn);
   Value Undefined = Values.undefined();
-  for (Location Unit = FirstUnit, End = Places.numPhysical(); Unit != End;
-       ++Unit)
+  for (Location Unit = FirstUnit, End = Locs.numPhysical(); Unit != End; ++Unit)
     State[Unit] = LiveIn[Unit] ? State[Unit] : Undefined;
 }
 
@@ -211,7 +209,7 @@ Run Executor::execute(SegmentId First, unsigned NumSegments) {
       step(Step);
   });
 
-  auto PhysicalEnd = State.begin() + Places.numPhysical();
+  auto PhysicalEnd = State.begin() + Locs.numPhysical();
   R.Physical = PhysicalResults.size();
   PhysicalResults.append(State.begin(), PhysicalEnd);
   std::iota(State.begin(), PhysicalEnd, 0);
@@ -227,7 +225,7 @@ Run Executor::execute(SegmentId First, unsigned NumSegments) {
 }
 
 Value Executor::valueAfter(const Run &R, Location L) const {
-  if (!Places.isVirtual(L))
+  if (!Locs.isVirtual(L))
     return physicalAfter(R, L);
   auto Writes = virtualWrites(R);
   const auto *Write = lower_bound(Writes, std::pair(L, Value(0)));

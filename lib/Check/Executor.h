@@ -20,7 +20,7 @@ struct Run {
 /// each leave the register undefined, since later passes will act on them.
 class Executor {
 public:
-  Executor(const Program &Code, const Locations &Places, bool TrustLiveness,
+  Executor(const Program &Code, const Locations &Locs, bool TrustLiveness,
            bool TrackFloatStatus);
 
   /// Executes \p NumSegments from \p First on, which must be linked by Gotos.
@@ -60,7 +60,7 @@ private:
   void applyKills(const Op &Step);
   void applyDeadDefs(const Op &Step);
 
-  const Locations &Places;
+  const Locations &Locs;
   bool TrustLiveness, TrackFloatStatus;
   std::vector<Value> State;
   llvm::SmallVector<Location, 32> WrittenVirtual;

@@ -68,13 +68,13 @@ void Locations::addCalleeSaved(const MachineFunction &MF) {
   }
 }
 
-Locations::Locations(const MachineFunction &MF, const Image &Old,
-                     const Image &New)
+Locations::Locations(const MachineFunction &MF, const FunctionSnapshot &Old,
+                     const FunctionSnapshot &New)
     : TRI(*MF.getSubtarget().getRegisterInfo()),
       NumVirtual(std::max(Old.NumVirtualRegs, New.NumVirtualRegs)),
       UnitLocation(TRI.getNumRegUnits(), Memory), Owner(FirstUnit),
       RegisterUnits(TRI.getNumRegs()) {
-  for (const Image *Code : {&Old, &New})
+  for (const FunctionSnapshot *Code : {&Old, &New})
     for (const Instr &I : Code->Instrs)
       for (const MachineOperand &MO : I.Operands)
         if (MO.isReg() && MO.getReg().isPhysical())

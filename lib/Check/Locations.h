@@ -3,7 +3,7 @@
 #ifndef REFOLD_CHECK_LOCATIONS_H
 #define REFOLD_CHECK_LOCATIONS_H
 
-#include "Check/Image.h"
+#include "Check/FunctionSnapshot.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 
@@ -24,8 +24,8 @@ constexpr Location FirstUnit = 3;
 /// Numbers the locations that either version of a function mentions.
 class Locations {
 public:
-  Locations(const llvm::MachineFunction &MF, const Image &Old,
-            const Image &New);
+  Locations(const llvm::MachineFunction &MF, const FunctionSnapshot &Old,
+            const FunctionSnapshot &New);
 
   /// How many locations are not virtual registers.
   unsigned numPhysical() const { return Owner.size(); }

@@ -9,9 +9,9 @@ using namespace llvm;
 
 namespace refold::check {
 
-OpBuilder::OpBuilder(Program &Out, const Locations &Places,
+OpBuilder::OpBuilder(Program &Out, const Locations &Locs,
                      const MachineFunction &MF)
-    : Out(Out), Places(Places), TII(*MF.getSubtarget().getInstrInfo()) {}
+    : Out(Out), Locs(Locs), TII(*MF.getSubtarget().getInstrInfo()) {}
 
 static MachineOperand implicitUse(Register Reg) {
   return MachineOperand::CreateReg(Reg, /*isDef=*/false, /*isImp=*/true);
@@ -79,13 +79,13 @@ std::optional<Op> OpBuilder::instruction(const Instr &I) {
   Result.Kind = *Kind;
   if (Kind != OpKind::Compute)
     return Result;
-  Result.Function = shapeOf(I, *I.Desc, I.Operands, Out.Code, Places.TRI);
+  Result.Function = shapeOf(I, *I.Desc, I.Operands, Out.Code, Locs.TRI);
   Result.Does = effectOf(I);
   Result.MayRaise = I.MayRaise;
   // Units do not tell a register from its lower half; counting parts does.
   if (I.opcode() == TargetOpcode::COPY && !namesVirtualRegister(I))
     for ([[maybe_unused]] MCPhysReg Part :
-         Places.TRI.subregs(I.Operands[0].getReg()))
+         Locs.TRI.subregs(I.Operands[0].getReg()))
       ++Result.Function;
   return Result;
 }
@@ -108,10 +108,10 @@ Op OpBuilder::exit(const Instr &I, const MCInstrDesc &Desc,
       Inputs.push_back(MO);
 
   Op Result{&I, {}};
-  Result.Function = shapeOf(I, Desc, Inputs, Out.Code, Places.TRI);
+  Result.Function = shapeOf(I, Desc, Inputs, Out.Code, Locs.TRI);
   Result.Kind = OpKind::Exit;
   Result.Does = Effect::Unknown;
-  for (MCRegister Reg : Places.preserved())
+  for (MCRegister Reg : Locs.preserved())
     Inputs.push_back(implicitUse(Reg));
   Result.Operands = ArrayRef(Inputs).copy(Out.Storage);
   return Result;
@@ -122,7 +122,7 @@ Op OpBuilder::test(ArrayRef<const Instr *> Branches, Shape Condition) {
   for (const Instr *Branch : Branches)
     for (const MachineOperand &MO : Branch->Operands) {
       auto Overlaps = [&](MCPhysReg Reg) {
-        return Places.TRI.regsOverlap(Reg, MO.getReg());
+        return Locs.TRI.regsOverlap(Reg, MO.getReg());
       };
       // A branch that is made anew keeps only the operands that it needs.
       if (!MO.isReg() || !MO.getReg() ||
@@ -190,7 +190,7 @@ OpBuilder::conditionalExit(const Instr &I) {
 
 Op OpBuilder::landing() {
   SmallVector<MachineOperand, 2> Delivered;
-  for (MCRegister Reg : Places.delivered())
+  for (MCRegister Reg : Locs.delivered())
     Delivered.push_back(MachineOperand::CreateReg(Reg, /*isDef=*/true));
   return Op{nullptr, ArrayRef(Delivered).copy(Out.Storage)};
 }

@@ -10,7 +10,7 @@ namespace refold::check {
 /// Says what single instructions mean.
 class OpBuilder {
 public:
-  OpBuilder(Program &Out, const Locations &Places,
+  OpBuilder(Program &Out, const Locations &Locs,
             const llvm::MachineFunction &MF);
 
   /// Nothing for an instruction that changes no value.
@@ -35,7 +35,7 @@ private:
           llvm::ArrayRef<llvm::MachineOperand> Operands);
 
   Program &Out;
-  const Locations &Places;
+  const Locations &Locs;
   const llvm::TargetInstrInfo &TII;
 };
 

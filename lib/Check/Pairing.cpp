@@ -82,7 +82,7 @@ bool Product::overwritesTested(const Run &R, const Op &Test) const {
   bool Overwrites = false;
   Old.forEachSegment(R, [&](SegmentId Id) {
     Overwrites |= any_of(Old.Code.ops(Old.Code.Segments[Id]), [&](const Op &O) {
-      return writesInputOf(O, Test, Places.TRI);
+      return writesInputOf(O, Test, Locs.TRI);
     });
   });
   return Overwrites;
@@ -94,7 +94,7 @@ bool Product::repeatsTest(const Node &N, const Op &Test) const {
       S.Test != Test.Function)
     return false;
   const Op &Earlier = testOf(Old.Code, S);
-  return !writesInputOf(Earlier, Test, Places.TRI) &&
+  return !writesInputOf(Earlier, Test, Locs.TRI) &&
          std::equal(Earlier.Operands.begin(), Earlier.Operands.end(),
                     Test.Operands.begin(), Test.Operands.end(),
                     std::mem_fn(&MachineOperand::isIdenticalTo));
@@ -140,7 +140,7 @@ Finding Product::checkDecided(NodeId Id) const {
       bool Repeats = repeatsTest(Nodes[E.From], Test);
       if (E.From == Root || overwritesTested(E.Old, Test) ||
           (Repeats && E.Way != Nodes[Id].Way))
-        return objectionAt(Id, "a branch is gone that not every path decides");
+        return failureAt(Id, "a branch is gone that not every path decides");
       if (!Repeats)
         MustKnow.insert(E.From);
     }
@@ -225,8 +225,8 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
   }
 
   bool Same = Alike && N.Lead == 0 &&
-              fingerprint(Old.Code, OldEnd, Places.TRI) ==
-                  fingerprint(New.Code, NewEnd, Places.TRI);
+              fingerprint(Old.Code, OldEnd, Locs.TRI) ==
+                  fingerprint(New.Code, NewEnd, Locs.TRI);
   // If this branch was threaded away, the new code may be at the next like it.
   if (Same && N.Decided)
     Same = keepsDecidedBranch(N);
@@ -242,8 +242,8 @@ SmallVector<Move, 3> Product::likelyMoves(NodeId Id, bool All) const {
     auto LeadsToIt = [&](const Target &Arm) {
       const Segment &Next = Old.Code.Segments[Old.Code.Segments[Arm.To].Last];
       return Next.Ends == Ending::Branch &&
-             fingerprint(Old.Code, Next, Places.TRI) ==
-                 fingerprint(New.Code, NewEnd, Places.TRI);
+             fingerprint(Old.Code, Next, Locs.TRI) ==
+                 fingerprint(New.Code, NewEnd, Locs.TRI);
     };
     // A branch that looks as needless as the old one is probably the old one,
     // unless it is the very image of the next.

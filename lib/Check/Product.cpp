@@ -100,7 +100,7 @@ static const Instr *lastInstr(const Program &Code, const Segment &S) {
   return Body.empty() ? nullptr : &Body.back();
 }
 
-Objection Product::objectionAt(NodeId Id, StringRef Reason) const {
+VerifyFailure Product::failureAt(NodeId Id, StringRef Reason) const {
   return {Reason, lastInstr(Old.Code, oldSegment(Nodes[Id])),
           lastInstr(New.Code, newSegment(Nodes[Id])), Id};
 }
@@ -116,7 +116,7 @@ Finding Product::branchTogether(NodeId Id) {
       // The jump only might have used this table, and evidently did not.
       if (To.isTableEntry() && !New.Code.UsedTables[To.table()])
         continue;
-      return objectionAt(Id, "a destination is lost");
+      return failureAt(Id, "a destination is lost");
     }
     if (!To.isTableEntry() || Paired.insert({To.To, Match->To}).second)
       addEdge(Id, To.To, Match->To, To.Key == 1);
@@ -153,7 +153,7 @@ Finding Product::expand(NodeId Id) {
   unsigned Skipped = Guesses.Skipped.lookup(N.key());
   SmallVector<Move, 3> Moves = likelyMoves(Id, /*All=*/Skipped != 0);
   if (Moves.empty())
-    return objectionAt(Id, "control flow differs");
+    return failureAt(Id, "control flow differs");
   N.Leaves = Moves[Skipped % Moves.size()];
   if (N.Leaves == Move::Both)
     return branchTogether(Id);
@@ -170,13 +170,13 @@ Finding Product::build() {
   Node &Start = Nodes.emplace_back();
   Start.Old = Start.New = {0, true};
   addEdge(Root, 0, 0);
-  const Image &OldCode = Old.Code.Code, &NewCode = New.Code.Code;
+  const FunctionSnapshot &OldCode = Old.Code.Code, &NewCode = New.Code.Code;
   for (const Block &B : OldCode.Blocks) {
     if (!B.Escapes)
       continue;
     const Block *Same = NewCode.find(B.Id);
     if (!Same)
-      return Objection{"a block whose address is taken is gone"};
+      return VerifyFailure{"a block whose address is taken is gone"};
     addEdge(Root, OldCode.indexOf(B), NewCode.indexOf(*Same));
   }
 
@@ -205,7 +205,7 @@ Finding Product::checkNoLoopIsGone() const {
            E.New.NumSegments == 0;
   };
   if (std::optional<NodeId> Loop = findCycle(Waits))
-    return objectionAt(*Loop, "a loop is gone");
+    return failureAt(*Loop, "a loop is gone");
   return std::nullopt;
 }
 

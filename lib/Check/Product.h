@@ -4,7 +4,7 @@
 #define REFOLD_CHECK_PRODUCT_H
 
 #include "Check/Executor.h"
-#include "Check/Objection.h"
+#include "Check/VerifyFailure.h"
 
 namespace refold::check {
 
@@ -66,9 +66,9 @@ public:
   /// Stands before the entry, and before blocks that are reached unseen.
   static constexpr NodeId Root = 0;
 
-  Product(Executor &Old, Executor &New, const Locations &Places,
+  Product(Executor &Old, Executor &New, const Locations &Locs,
           const SecondGuesses &Guesses)
-      : Old(Old), New(New), Places(Places), Guesses(Guesses) {}
+      : Old(Old), New(New), Locs(Locs), Guesses(Guesses) {}
 
   Finding build();
 
@@ -88,10 +88,10 @@ public:
   const Segment &newSegment(const Node &N) const {
     return New.Code.Segments[N.New.Segment];
   }
-  Objection objectionAt(NodeId Id, llvm::StringRef Reason) const;
+  VerifyFailure failureAt(NodeId Id, llvm::StringRef Reason) const;
 
   Executor &Old, &New;
-  const Locations &Places;
+  const Locations &Locs;
   std::vector<Node> Nodes;
   std::vector<Edge> Edges;
   /// If so, nothing shows which iterations belong together.

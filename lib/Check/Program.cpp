@@ -19,11 +19,11 @@ namespace {
 constexpr uint64_t OnwardKey = 0, PadKey = 1, FirstOperandKey = 2,
                    FirstBlockKey = 1U << 30;
 
-class Cutter {
+class SegmentBuilder {
 public:
-  Cutter(Program &Out, const Image &Original, const Locations &Places,
-         const MachineFunction &MF)
-      : Out(Out), Code(Out.Code), Original(Original), Build(Out, Places, MF),
+  SegmentBuilder(Program &Out, const FunctionSnapshot &Original,
+                 const Locations &Locs, const MachineFunction &MF)
+      : Out(Out), Code(Out.Code), Original(Original), Build(Out, Locs, MF),
         TII(*MF.getSubtarget().getInstrInfo()) {}
 
   void run();
@@ -49,7 +49,7 @@ private:
   Target byIdentity(BlockId Id);
 
   Program &Out;
-  const Image &Code, &Original;
+  const FunctionSnapshot &Code, &Original;
   OpBuilder Build;
   const TargetInstrInfo &TII;
 
@@ -69,17 +69,17 @@ private:
 
 } // namespace
 
-SegmentId Cutter::addSegment() {
+SegmentId SegmentBuilder::addSegment() {
   Out.Segments.emplace_back().Home = Home;
   return Out.Segments.size() - 1;
 }
 
-void Cutter::open(SegmentId Id) {
+void SegmentBuilder::open(SegmentId Id) {
   Current = Id;
   Out.Segments[Id].Begin = Out.Ops.size();
 }
 
-void Cutter::close(Ending Kind, Shape Test, ArrayRef<Target> Targets) {
+void SegmentBuilder::close(Ending Kind, Shape Test, ArrayRef<Target> Targets) {
   Segment &S = Out.Segments[Current];
   S.End = Out.Ops.size();
   S.Ends = Kind;
@@ -87,8 +87,8 @@ void Cutter::close(Ending Kind, Shape Test, ArrayRef<Target> Targets) {
   S.Targets.assign(Targets.begin(), Targets.end());
 }
 
-void Cutter::closeBranch(Shape Test, bool Reversed, SegmentId Taken,
-                         SegmentId NotTaken) {
+void SegmentBuilder::closeBranch(Shape Test, bool Reversed, SegmentId Taken,
+                                 SegmentId NotTaken) {
   if (Reversed)
     std::swap(Taken, NotTaken);
   close(Ending::Branch, Test, {{0, NotTaken}, {1, Taken}});
@@ -96,7 +96,7 @@ void Cutter::closeBranch(Shape Test, bool Reversed, SegmentId Taken,
 
 /// An edge that the successor list lacks leads nowhere: later passes would not
 /// know of it.
-SegmentId Cutter::edgeTo(BlockId Id) {
+SegmentId SegmentBuilder::edgeTo(BlockId Id) {
   const Block *To = Code.find(Id);
   if (!To || SuccessorOf[Code.indexOf(*To)] != Home)
     return addSegment();
@@ -104,20 +104,20 @@ SegmentId Cutter::edgeTo(BlockId Id) {
   return Phis != PhiSegments.end() ? Phis->second : Code.indexOf(*To);
 }
 
-SegmentId Cutter::fallThrough() {
+SegmentId SegmentBuilder::fallThrough() {
   const Block *Next = Home + 1;
   return Home == &Code.Blocks.back() || Next->IsPad ? addSegment()
                                                     : edgeTo(Next->Id);
 }
 
-Target Cutter::byIdentity(BlockId Id) {
+Target SegmentBuilder::byIdentity(BlockId Id) {
   const Block *Known = Original.find(Id);
   return {FirstBlockKey +
               (Known ? Original.indexOf(*Known) : Original.Blocks.size()),
           edgeTo(Id)};
 }
 
-void Cutter::indexTables() {
+void SegmentBuilder::indexTables() {
   Out.UsedTables.resize(Code.JumpTables.size());
   RangesByEnd.reserve(Code.TryRanges.size());
   LabelHomes.reserve(3 * Code.TryRanges.size());
@@ -138,7 +138,7 @@ void Cutter::indexTables() {
       TablesByFirstEntry[Code.JumpTables[Table].front()].push_back(Table);
 }
 
-void Cutter::addPhiSegments() {
+void SegmentBuilder::addPhiSegments() {
   for (const Block &B : Code.Blocks) {
     if (B.Begin == B.End || Code.Instrs[B.Begin].opcode() != TargetOpcode::PHI)
       continue;
@@ -159,7 +159,7 @@ void Cutter::addPhiSegments() {
   }
 }
 
-void Cutter::findThrowingCalls() {
+void SegmentBuilder::findThrowingCalls() {
   Throwers.clear();
   if (Pads.empty() && RangesByEnd.empty())
     return;
@@ -183,7 +183,8 @@ void Cutter::findThrowingCalls() {
     Throwers[LastCall] = nullptr;
 }
 
-void Cutter::addExceptionTargets(const TryRange *Range, Segment &Leaving) {
+void SegmentBuilder::addExceptionTargets(const TryRange *Range,
+                                         Segment &Leaving) {
   if (!Range) {
     for (BlockId Pad : Pads)
       Leaving.Targets.push_back(Pads.size() == 1 ? Target{PadKey, edgeTo(Pad)}
@@ -198,7 +199,7 @@ void Cutter::addExceptionTargets(const TryRange *Range, Segment &Leaving) {
 }
 
 /// Nothing ties a jump to its table, so it gets every table that it could use.
-void Cutter::addIndirectTargets(Segment &Leaving) {
+void SegmentBuilder::addIndirectTargets(Segment &Leaving) {
   auto IsSuccessor = [&](BlockId Id) {
     const Block *B = Code.find(Id);
     return B && SuccessorOf[Code.indexOf(*B)] == Home;
@@ -216,7 +217,8 @@ void Cutter::addIndirectTargets(Segment &Leaving) {
       Leaving.Targets.push_back(byIdentity(Successor));
 }
 
-void Cutter::addConditionalExit(const OpBuilder::ConditionalExit &Parts) {
+void SegmentBuilder::addConditionalExit(
+    const OpBuilder::ConditionalExit &Parts) {
   SegmentId Taken = addSegment(), Onward = addSegment();
   Out.Ops.push_back(Parts.Test);
   closeBranch(Parts.Test.Function, Parts.Reversed, Taken, Onward);
@@ -231,7 +233,7 @@ static bool isJump(const Instr &I) {
 }
 
 /// Returns whether control can reach the next instruction.
-bool Cutter::addPossibleExit(const Instr &I) {
+bool SegmentBuilder::addPossibleExit(const Instr &I) {
   if (auto Parts = Build.conditionalExit(I)) {
     addConditionalExit(*Parts);
     return true;
@@ -277,7 +279,7 @@ bool Cutter::addPossibleExit(const Instr &I) {
   return Continues;
 }
 
-void Cutter::addAnalyzedEnding(ArrayRef<const Instr *> Conditional) {
+void SegmentBuilder::addAnalyzedEnding(ArrayRef<const Instr *> Conditional) {
   const Branching &Branch = *Home->Branch;
   SegmentId Taken = Branch.Taken ? edgeTo(Branch.Taken) : fallThrough();
   if (Branch.Condition.empty() || Conditional.empty())
@@ -289,7 +291,7 @@ void Cutter::addAnalyzedEnding(ArrayRef<const Instr *> Conditional) {
   closeBranch(Condition.Test, Condition.Reversed, Taken, NotTaken);
 }
 
-void Cutter::cutBlock() {
+void SegmentBuilder::cutBlock() {
   Pads.clear();
   for (BlockId Id : Home->Successors)
     if (const Block *Successor = Code.find(Id)) {
@@ -323,7 +325,7 @@ void Cutter::cutBlock() {
     close(Ending::Goto, 0, {{OnwardKey, fallThrough()}});
 }
 
-void Cutter::run() {
+void SegmentBuilder::run() {
   Out.Ops.reserve(Code.Instrs.size());
   Out.Segments.reserve(2 * Code.Blocks.size());
   Out.Segments.resize(Code.Blocks.size());
@@ -368,10 +370,10 @@ static void measure(Program &P) {
   }
 }
 
-Program::Program(const Image &Code, const Image &Original,
-                 const Locations &Places, const MachineFunction &MF)
+Program::Program(const FunctionSnapshot &Code, const FunctionSnapshot &Original,
+                 const Locations &Locs, const MachineFunction &MF)
     : Code(Code) {
-  Cutter(*this, Original, Places, MF).run();
+  SegmentBuilder(*this, Original, Locs, MF).run();
   measure(*this);
 }
 

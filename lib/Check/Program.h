@@ -90,15 +90,15 @@ struct Segment {
 class Program {
 public:
   /// \p Original gives blocks the identities that both versions share.
-  Program(const Image &Code, const Image &Original, const Locations &Places,
-          const llvm::MachineFunction &MF);
+  Program(const FunctionSnapshot &Code, const FunctionSnapshot &Original,
+          const Locations &Locs, const llvm::MachineFunction &MF);
 
   llvm::ArrayRef<Op> ops(const Segment &S) const {
     return llvm::ArrayRef(Ops).slice(S.Begin, S.End - S.Begin);
   }
   bool startsBlock(SegmentId Id) const { return Id < Code.Blocks.size(); }
 
-  const Image &Code;
+  const FunctionSnapshot &Code;
   std::vector<Op> Ops;
   std::vector<Segment> Segments;
   /// The jump tables that some instruction names.

@@ -38,18 +38,18 @@ static bool spreadsAFence(const Product &Paths) {
   });
 }
 
-Prover::Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
-               EventGuesses &Guesses, bool Shortcut)
+Prover::Prover(const Product &Paths, AttributeRefinement &Attributes,
+               Disjointness &Accesses, EventGuesses &Guesses, bool Shortcut)
     : Paths(Paths), Old(Paths.Old.Values), New(Paths.New.Values),
-      Promised(Promised), Accesses(Accesses), Guesses(Guesses),
+      Attributes(Attributes), Accesses(Accesses), Guesses(Guesses),
       Shortcut(Shortcut), FencesMaySpread(spreadsAFence(Paths)),
-      SamePhysical(Paths.Nodes.size() * Paths.Places.numPhysical()),
+      SamePhysical(Paths.Nodes.size() * Paths.Locs.numPhysical()),
       Stores(Paths.Old.Code) {}
 
 void Prover::fail(const Claim &C, StringRef Reason) {
   if (Result)
     return;
-  Result = Objection{Reason, C.OldUser, C.NewUser, C.At};
+  Result = VerifyFailure{Reason, C.OldUser, C.NewUser, C.At};
   FailedTrail = C.RestsOn;
 }
 
@@ -75,8 +75,8 @@ void Prover::need(const Claim &Because, Value Was, Value Is) {
     Is = New.child(Is, 0);
   }
   // Dropping what is already known saves most of the queueing.
-  if (Was == Is && !Paths.Places.isVirtual(Was)
-          ? SamePhysical[Because.At * Paths.Places.numPhysical() + Was]
+  if (Was == Is && !Paths.Locs.isVirtual(Was)
+          ? SamePhysical[Because.At * Paths.Locs.numPhysical() + Was]
           : Was < FirstClaim.size() &&
                 FirstClaim[Was] == std::pair(Because.At, Is))
     return;
@@ -84,8 +84,8 @@ void Prover::need(const Claim &Because, Value Was, Value Is) {
 }
 
 void Prover::findWriters() {
-  FirstWriter.resize(Paths.Places.size());
-  OutOfStep.resize(Paths.Places.size());
+  FirstWriter.resize(Paths.Locs.size());
+  OutOfStep.resize(Paths.Locs.size());
   Writers.resize(1);
   for (auto [Id, E] : enumerate(Paths.Edges)) {
     auto NewWrites = Paths.New.virtualWrites(E.New);
@@ -108,7 +108,7 @@ void Prover::findWriters() {
       Writers.push_back({EdgeId(Id), FirstWriter[L], Was, Is});
       FirstWriter[L] = Writers.size() - 1;
     }
-    SkipNewWritesBelow(Paths.Places.size());
+    SkipNewWritesBelow(Paths.Locs.size());
   }
 }
 
@@ -116,7 +116,7 @@ void Prover::checkAtEntry(const Claim &C) {
   Value Source = C.Old;
   while (Old.isOpen(Source) && !Old.isLeaf(Source))
     Source = Old.child(Source, 0);
-  if (Old.isLeaf(Source) && (C.Old == C.New || Paths.Places.isVirtual(Source)))
+  if (Old.isLeaf(Source) && (C.Old == C.New || Paths.Locs.isVirtual(Source)))
     return;
   fail(C, C.New == New.undefined() ? LostValue : DifferentValue);
 }
@@ -148,7 +148,7 @@ void Prover::checkSamePhysical(const Claim &C) {
   Location L = C.Old;
   SmallVector<NodeId, 16> Pending;
   auto Reach = [&](NodeId Id) {
-    unsigned Bit = Id * Paths.Places.numPhysical() + L;
+    unsigned Bit = Id * Paths.Locs.numPhysical() + L;
     if (!SamePhysical[Bit])
       Pending.push_back(Id);
     SamePhysical.set(Bit);
@@ -192,7 +192,7 @@ void Prover::checkUndefined(const Claim &C) {
       Old.kind(Old.child(C.Old, 0)) != TermKind::Insert)
     return fail(C, LostValue);
   Value Whole = Old.child(C.Old, 0);
-  const TargetRegisterInfo &TRI = Paths.Places.TRI;
+  const TargetRegisterInfo &TRI = Paths.Locs.TRI;
   LaneBitmask Read = TRI.getSubRegIndexLaneMask(Old.data(C.Old));
   LaneBitmask Written = TRI.getSubRegIndexLaneMask(Old.data(Whole));
   if ((Read & Written).any())
@@ -234,7 +234,7 @@ void Prover::checkApplys(Claim C) {
   if (Was.Function != Is.Function ||
       Old.numChildren(C.Old) != New.numChildren(C.New))
     return fail(C, "a value comes from a different operation");
-  if (StringRef Problem = Promised.compare(Was, Is); !Problem.empty())
+  if (StringRef Problem = Attributes.compare(Was, Is); !Problem.empty())
     return fail(C, Problem);
 
   unsigned NumInputs = Old.numChildren(C.Old) - 1;
@@ -256,8 +256,8 @@ void Prover::check(const Claim &C) {
   if (C.Old == Old.undefined())
     return;
   if (Old.isLeaf(C.Old) && C.Old == C.New)
-    return Paths.Places.isVirtual(C.Old) ? checkSameVirtual(C)
-                                         : checkSamePhysical(C);
+    return Paths.Locs.isVirtual(C.Old) ? checkSameVirtual(C)
+                                       : checkSamePhysical(C);
   if (!isNew(C))
     return;
   TermKind Was = Old.kind(C.Old), Is = New.kind(C.New);
@@ -311,7 +311,7 @@ Finding Prover::addGoals() {
 }
 
 Finding Prover::run() {
-  Promised.reset();
+  Attributes.reset();
   if (Shortcut)
     findWriters();
   Finding Incomplete = addGoals();

@@ -3,11 +3,11 @@
 #ifndef REFOLD_CHECK_PROVER_H
 #define REFOLD_CHECK_PROVER_H
 
+#include "Check/AttributeRefinement.h"
 #include "Check/Disjointness.h"
 #include "Check/EventGuesses.h"
 #include "Check/LaterStores.h"
 #include "Check/Product.h"
-#include "Check/Promises.h"
 #include "llvm/ADT/DenseSet.h"
 #include <deque>
 
@@ -27,8 +27,8 @@ public:
   /// \p Shortcut proves a virtual register that both versions write in step
   /// once, rather than at each node. That also compares its dead values, so it
   /// may fail where the long way would not.
-  Prover(const Product &Paths, Promises &Promised, Disjointness &Accesses,
-         EventGuesses &Guesses, bool Shortcut);
+  Prover(const Product &Paths, AttributeRefinement &Attributes,
+         Disjointness &Accesses, EventGuesses &Guesses, bool Shortcut);
 
   Finding run();
   /// What the claim that failed rested on.
@@ -74,7 +74,7 @@ private:
 
   const Product &Paths;
   Terms &Old, &New;
-  Promises &Promised;
+  AttributeRefinement &Attributes;
   Disjointness &Accesses;
   EventGuesses &Guesses;
   bool Shortcut;

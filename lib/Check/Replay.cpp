@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/Replay.h"
-#include "Check/Scratch.h"
+#include "Check/ScratchFunction.h"
 #include "Check/Shape.h"
 #include "Check/X86Identities.h"
 #include "Support/LLVMCompat.h"
@@ -31,13 +31,13 @@ bool defines(const Instr &I, Register Reg) {
 
 class Replayer {
 public:
-  Replayer(const Image &Old, const Image &New, Scratch &Workshop,
-           const TargetSubtargetInfo &Target)
-      : Old(Old), Replayed(Old.skeleton()), New(New), Workshop(Workshop),
+  Replayer(const FunctionSnapshot &Old, const FunctionSnapshot &New,
+           ScratchFunction &ScratchMF, const TargetSubtargetInfo &Target)
+      : Old(Old), Replayed(Old.skeleton()), New(New), ScratchMF(ScratchMF),
         TII(*Target.getInstrInfo()), TRI(*Target.getRegisterInfo()),
         FirstNewReg(Old.NumVirtualRegs) {}
 
-  std::optional<Image> run();
+  std::optional<FunctionSnapshot> run();
 
 private:
   uint64_t outline(ArrayRef<Instr> Code, const Instr &Tied) const;
@@ -49,14 +49,14 @@ private:
   bool unfold(MachineInstr &MI);
   bool supplyConstants(const Instr &Tied);
 
-  const Image &Old;
-  Image Replayed;
-  const Image &New;
-  Scratch &Workshop;
+  const FunctionSnapshot &Old;
+  FunctionSnapshot Replayed;
+  const FunctionSnapshot &New;
+  ScratchFunction &ScratchMF;
   const TargetInstrInfo &TII;
   const TargetRegisterInfo &TRI;
   unsigned FirstNewReg;
-  MachineBasicBlock *Bench = nullptr;
+  MachineBasicBlock *ScratchMBB = nullptr;
   /// Where the current block of New defines each register.
   SmallVector<std::pair<unsigned, unsigned>> NewDefs;
   DenseMap<Register, const Instr *> Constants;
@@ -101,7 +101,7 @@ bool Replayer::unfold(MachineInstr &MI) {
       MI.getOpcode(), /*UnfoldLoad=*/true, /*UnfoldStore=*/false, &LoadedIndex);
   if (!Opcode)
     return false;
-  MachineFunction &MF = Workshop.function();
+  MachineFunction &MF = ScratchMF.function();
   Register Loaded = MF.getRegInfo().createVirtualRegister(
       TRI.getAllocatableClass(compat::operandClass(MF, Opcode, LoadedIndex)));
   SmallVector<MachineInstr *, 2> Parts;
@@ -109,7 +109,7 @@ bool Replayer::unfold(MachineInstr &MI) {
                                /*UnfoldStore=*/false, Parts))
     return false;
   for (MachineInstr *Part : Parts)
-    Bench->insert(MI.getIterator(), Part);
+    ScratchMBB->insert(MI.getIterator(), Part);
   MI.eraseFromParent();
   return true;
 }
@@ -118,15 +118,15 @@ bool Replayer::unfold(MachineInstr &MI) {
 void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
   const Instr &Last = From.back();
   auto Try = [&](function_ref<bool(MachineInstr &)> Hook) {
-    if (Hook(Workshop.append(*Bench, Last))) {
+    if (Hook(ScratchMF.append(*ScratchMBB, Last))) {
       Form &Result = Forms.emplace_back(From.begin(), From.end() - 1);
-      for (MachineInstr &MI : *Bench) {
+      for (MachineInstr &MI : *ScratchMBB) {
         MI.clearKillInfo();
         MI.setFlags(MI.getFlags() | Last.Flags);
         Result.push_back(Replayed.capture(MI));
       }
     }
-    Bench->erase(Bench->begin(), Bench->end());
+    ScratchMBB->erase(ScratchMBB->begin(), ScratchMBB->end());
   };
 
   SmallVector<unsigned, 4> Inputs;
@@ -180,7 +180,7 @@ bool Replayer::supplyConstants(const Instr &Tied) {
   for (const MachineOperand &MO : Tied.Operands)
     if (MO.isReg() && MO.isUse() && MO.getReg().isVirtual())
       if (const Instr *Def = Constants.lookup(MO.getReg())) {
-        Workshop.append(Workshop.addBlock(), *Def);
+        ScratchMF.append(ScratchMF.addBlock(), *Def);
         Supplied = true;
       }
   return Supplied;
@@ -200,14 +200,14 @@ std::optional<Form> Replayer::explain(const Instr &Tied,
     if (Wanted.back() == Unchanged)
       return std::nullopt;
   }
-  if (!Bench)
-    Bench = &Workshop.addBlock();
+  if (!ScratchMBB)
+    ScratchMBB = &ScratchMF.addBlock();
   std::optional<Form> Found = search(Tied, Wanted);
   if (Found || !supplyConstants(Tied))
     return Found;
   Found = search(Tied, Wanted);
-  while (&Workshop.function().back() != Bench) {
-    MachineBasicBlock &Supplied = Workshop.function().back();
+  while (&ScratchMF.function().back() != ScratchMBB) {
+    MachineBasicBlock &Supplied = ScratchMF.function().back();
     Supplied.erase(Supplied.begin(), Supplied.end());
     Supplied.eraseFromParent();
   }
@@ -218,7 +218,7 @@ static bool hooksApply(const Instr &I) {
   return !I.Ties.empty() && isTargetSpecificOpcode(I.opcode());
 }
 
-std::optional<Image> Replayer::run() {
+std::optional<FunctionSnapshot> Replayer::run() {
   Replayed.Instrs.reserve(Old.Instrs.size());
   for (auto [OldBlock, NewBlock] : zip(Replayed.Blocks, New.Blocks)) {
     ArrayRef<Instr> Body = Old.instrs(OldBlock);
@@ -240,18 +240,19 @@ std::optional<Image> Replayer::run() {
     }
     OldBlock.End = Replayed.Instrs.size();
   }
-  if (!Bench)
+  if (!ScratchMBB)
     return std::nullopt;
-  Replayed.NumVirtualRegs = Workshop.function().getRegInfo().getNumVirtRegs();
+  Replayed.NumVirtualRegs = ScratchMF.function().getRegInfo().getNumVirtRegs();
   return std::move(Replayed);
 }
 
-std::optional<Image> replayTargetHooks(const Image &Old, const Image &New,
-                                       Scratch &Workshop,
-                                       const TargetSubtargetInfo &Target) {
+std::optional<FunctionSnapshot>
+replayTargetHooks(const FunctionSnapshot &Old, const FunctionSnapshot &New,
+                  ScratchFunction &ScratchMF,
+                  const TargetSubtargetInfo &Target) {
   if (Old.Blocks.size() != New.Blocks.size())
     return std::nullopt;
-  return Replayer(Old, New, Workshop, Target).run();
+  return Replayer(Old, New, ScratchMF, Target).run();
 }
 
 } // namespace refold::check

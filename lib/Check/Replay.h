@@ -3,11 +3,11 @@
 #ifndef REFOLD_CHECK_REPLAY_H
 #define REFOLD_CHECK_REPLAY_H
 
-#include "Check/Image.h"
+#include "Check/FunctionSnapshot.h"
 
 namespace refold::check {
 
-class Scratch;
+class ScratchFunction;
 
 /// Two-address lowering may commute, convert or unfold an instruction, which
 /// only the target can vouch for. For each tied instruction of \p Old that does
@@ -15,9 +15,10 @@ class Scratch;
 /// the answer that resembles \p New in its place. Whatever the hooks did not
 /// produce stays as it was, for the proof to reject. Returns nothing if there
 /// is nothing to replace.
-std::optional<Image> replayTargetHooks(const Image &Old, const Image &New,
-                                       Scratch &Workshop,
-                                       const llvm::TargetSubtargetInfo &Target);
+std::optional<FunctionSnapshot>
+replayTargetHooks(const FunctionSnapshot &Old, const FunctionSnapshot &New,
+                  ScratchFunction &ScratchMF,
+                  const llvm::TargetSubtargetInfo &Target);
 
 } // namespace refold::check
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/Report.h"
-#include "Check/Scratch.h"
+#include "Check/ScratchFunction.h"
 #include "Support/AtExit.h"
 #include "Support/LLVMCompat.h"
 #include "Support/Options.h"
@@ -42,7 +42,7 @@ void tally(Verdict V) {
 }
 
 void warnUndecided(const MachineFunction &MF, StringRef PassName,
-                   const Objection &Why) {
+                   const VerifyFailure &Why) {
   const Function &F = MF.getFunction();
   F.getContext().diagnose(DiagnosticInfoOptimizationFailure(
       F, F.getSubprogram(),
@@ -51,18 +51,18 @@ void warnUndecided(const MachineFunction &MF, StringRef PassName,
 }
 
 static void printInstr(raw_ostream &OS, StringRef Label, MachineFunction &MF,
-                       const Image &Code, const Instr *I) {
+                       const FunctionSnapshot &Code, const Instr *I) {
   if (!I)
     return;
-  Scratch Twin(MF);
-  const MachineInstr &MI = *Twin.rebuild(Code)[Code.indexOf(*I)];
+  ScratchFunction Copy(MF);
+  const MachineInstr &MI = *Copy.rebuild(Code)[Code.indexOf(*I)];
   OS << "\n  " << Label << " bb." << MI.getParent()->getNumber() << ": ";
   MI.print(OS, /*IsStandalone=*/false, /*SkipOpers=*/false,
            /*SkipDebugLoc=*/true, /*AddNewLine=*/false);
 }
 
-std::string describe(MachineFunction &MF, const Objection &Why,
-                     const Image &Old, const Image &New) {
+std::string describe(MachineFunction &MF, const VerifyFailure &Why,
+                     const FunctionSnapshot &Old, const FunctionSnapshot &New) {
   std::string Text = Why.Reason.str();
   raw_string_ostream OS(Text);
   printInstr(OS, "before,", MF, Old, Why.Old);
@@ -71,11 +71,11 @@ std::string describe(MachineFunction &MF, const Objection &Why,
 }
 
 static void printImage(raw_ostream &OS, MachineFunction &MF,
-                       const Image &Code) {
-  Scratch Twin(MF);
-  Twin.rebuild(Code);
+                       const FunctionSnapshot &Code) {
+  ScratchFunction Copy(MF);
+  Copy.rebuild(Code);
   printMIR(OS, *MF.getFunction().getParent());
-  compat::printMIR(OS, Twin.function());
+  compat::printMIR(OS, Copy.function());
   // llc would run the pass on the others with no blocks at all, and crash.
   for (const Function &Other : *MF.getFunction().getParent())
     if (!Other.isDeclaration() && Other.hasName() &&
@@ -140,7 +140,7 @@ static void printCommand(raw_ostream &OS, const MachineFunction &MF, Stage At) {
 }
 
 static Expected<std::string> writeReproducer(MachineFunction &MF, Stage At,
-                                             const Image &Before) {
+                                             const FunctionSnapshot &Before) {
   SmallString<128> Parent(options().VerifyDirectory), Directory;
   if (Parent.empty())
     sys::path::system_temp_directory(/*erasedOnReboot=*/true, Parent);
@@ -159,7 +159,9 @@ static Expected<std::string> writeReproducer(MachineFunction &MF, Stage At,
        [&](raw_ostream &OS) { OS << *MF.getFunction().getParent(); }},
       {"before.mir", [&](raw_ostream &OS) { printImage(OS, MF, Before); }},
       {"after.mir",
-       [&](raw_ostream &OS) { printImage(OS, MF, Image(MF, false)); }},
+       [&](raw_ostream &OS) {
+         printImage(OS, MF, FunctionSnapshot(MF, false));
+       }},
       {"run.sh", [&](raw_ostream &OS) { printCommand(OS, MF, At); }}};
   for (const auto &File : Files)
     if (Error Failed = writeToOutput((Directory + "/" + File.first).str(),
@@ -172,7 +174,7 @@ static Expected<std::string> writeReproducer(MachineFunction &MF, Stage At,
 }
 
 void reportFailure(MachineFunction &MF, Stage At, StringRef PassName,
-                   const Image &Before, StringRef Difference) {
+                   const FunctionSnapshot &Before, StringRef Difference) {
   Expected<std::string> Directory = writeReproducer(MF, At, Before);
   std::string Reproducer =
       Directory ? "reproducer written to " + *Directory

@@ -4,8 +4,8 @@
 #define REFOLD_CHECK_REPORT_H
 
 #include "Check/Check.h"
-#include "Check/Image.h"
-#include "Check/Objection.h"
+#include "Check/FunctionSnapshot.h"
+#include "Check/VerifyFailure.h"
 
 namespace refold::check {
 
@@ -15,15 +15,15 @@ enum class Verdict { Unchanged, Proved, Undecided, Failed };
 void tally(Verdict V);
 
 void warnUndecided(const llvm::MachineFunction &MF, llvm::StringRef PassName,
-                   const Objection &Why);
+                   const VerifyFailure &Why);
 
 /// Describes \p Why, which refers to instructions of \p Old and \p New.
-std::string describe(llvm::MachineFunction &MF, const Objection &Why,
-                     const Image &Old, const Image &New);
+std::string describe(llvm::MachineFunction &MF, const VerifyFailure &Why,
+                     const FunctionSnapshot &Old, const FunctionSnapshot &New);
 
 /// Writes the reproducer and raises the error. \p MF was \p Before.
 void reportFailure(llvm::MachineFunction &MF, Stage At,
-                   llvm::StringRef PassName, const Image &Before,
+                   llvm::StringRef PassName, const FunctionSnapshot &Before,
                    llvm::StringRef Difference);
 
 } // namespace refold::check

@@ -28,7 +28,8 @@ static uint64_t hashMask(const uint32_t *Mask, const TargetRegisterInfo &TRI) {
 /// Whether a convention outside the instruction's encoding fixes the register,
 /// as for a call's arguments.
 static bool nameMatters(const Instr &I, const MCInstrDesc &Desc, unsigned Index,
-                        const MachineOperand &MO, const Image &Code) {
+                        const MachineOperand &MO,
+                        const FunctionSnapshot &Code) {
   if (!MO.getReg().isPhysical() || Index < Desc.getNumOperands())
     return false;
   // Lowering a tie turns a virtual input into the physical output.
@@ -41,7 +42,7 @@ static bool nameMatters(const Instr &I, const MCInstrDesc &Desc, unsigned Index,
 }
 
 Shape shapeOf(const Instr &I, const MCInstrDesc &Desc,
-              ArrayRef<MachineOperand> Operands, const Image &Code,
+              ArrayRef<MachineOperand> Operands, const FunctionSnapshot &Code,
               const TargetRegisterInfo &TRI) {
   Shape Result = mix(Desc.getOpcode() + 1, I.CFIType);
   if (I.PreSymbol || I.PostSymbol)

@@ -3,7 +3,7 @@
 #ifndef REFOLD_CHECK_SHAPE_H
 #define REFOLD_CHECK_SHAPE_H
 
-#include "Check/Image.h"
+#include "Check/FunctionSnapshot.h"
 
 namespace llvm {
 class TargetInstrInfo;
@@ -24,7 +24,8 @@ inline uint64_t mix(uint64_t Seed, uint64_t Next) {
 
 /// \p Desc and \p Operands stand in for those of \p I, which is from \p Code.
 Shape shapeOf(const Instr &I, const llvm::MCInstrDesc &Desc,
-              llvm::ArrayRef<llvm::MachineOperand> Operands, const Image &Code,
+              llvm::ArrayRef<llvm::MachineOperand> Operands,
+              const FunctionSnapshot &Code,
               const llvm::TargetRegisterInfo &TRI);
 
 /// A branch condition and its reverse have one shape and opposite senses.

@@ -103,7 +103,7 @@ Finding checkNothingIsSpeculated(const Product &Paths) {
       // The second case is a loop that gains one each time round.
       if ((Count > 0 && N.Out.empty()) ||
           Count > int(Paths.New.Code.Ops.size()))
-        return Objection{
+        return VerifyFailure{
             Example->Loads
                 ? "a load now runs on a path that did not make it"
                 : "an operation may now trap on a path that did not run it",

@@ -6,8 +6,8 @@ using namespace llvm;
 
 namespace refold::check {
 
-Terms::Terms(const Program &Code, const Locations &Places)
-    : Code(Code), TRI(Places.TRI), NumLeaves(Places.size()) {
+Terms::Terms(const Program &Code, const Locations &Locs)
+    : Code(Code), TRI(Locs.TRI), NumLeaves(Locs.size()) {
   All.reserve(4 * Code.Ops.size());
   Children.reserve(8 * Code.Ops.size());
   add(TermKind::Undefined, 0, {});

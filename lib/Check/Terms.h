@@ -28,7 +28,7 @@ enum class TermKind : uint8_t {
 /// The values of one Program. Builders simplify; nothing is ever freed.
 class Terms {
 public:
-  Terms(const Program &Code, const Locations &Places);
+  Terms(const Program &Code, const Locations &Locs);
 
   Value undefined() const { return NumLeaves; }
   bool isLeaf(Value V) const { return V < NumLeaves; }

@@ -129,7 +129,8 @@ UnwindStates::statesAtEntries() const {
   return AtEntry;
 }
 
-UnwindStates::UnwindStates(const Image &Code, const MachineFunction &MF)
+UnwindStates::UnwindStates(const FunctionSnapshot &Code,
+                           const MachineFunction &MF)
     : Code(Code), MF(MF) {
   // Without a table to go in, x86 leaves some directives and omits others.
   if (MF.getFrameInstructions().empty() || !MF.needsFrameMoves())

@@ -3,7 +3,7 @@
 #ifndef REFOLD_CHECK_UNWIND_H
 #define REFOLD_CHECK_UNWIND_H
 
-#include "Check/Image.h"
+#include "Check/FunctionSnapshot.h"
 
 namespace refold::check {
 
@@ -16,7 +16,7 @@ struct UnwindState {
 /// The unwind state throughout an image, propagated along its CFG.
 class UnwindStates {
 public:
-  UnwindStates(const Image &Code, const llvm::MachineFunction &MF);
+  UnwindStates(const FunctionSnapshot &Code, const llvm::MachineFunction &MF);
 
   UnwindState before(const Instr &I) const;
   /// Once the directives that directly follow \p I have applied.
@@ -42,7 +42,7 @@ private:
   const llvm::MCCFIInstruction &directiveOf(const Instr &I) const;
   UnwindState at(unsigned Index) const;
 
-  const Image &Code;
+  const FunctionSnapshot &Code;
   const llvm::MachineFunction &MF;
   unsigned FirstDirective = 0;
   /// Indices into Code.Instrs, in order, and the state from each on: the start

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  CodeMotionLegality.cpp
   DebugValues.cpp
+  FrameState.cpp
+  InstrEquivalence.cpp
+  InstrSize.cpp
+  LoopVariantPointers.cpp
   MemOperands.cpp
   Operands.cpp
   RegisterFlags.cpp
-  X86Size.cpp
-  InstrSize.cpp
-  Iterations.cpp
-  Motion.cpp
 )

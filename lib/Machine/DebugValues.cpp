@@ -23,7 +23,7 @@ MutableArrayRef<MachineOperand> locationOperands(MachineInstr &MI) {
   return {MI.debug_operands().begin(), MI.debug_operands().end()};
 }
 
-void forgetLocation(MachineInstr &Debug) {
+void setLocationUndef(MachineInstr &Debug) {
   // LLVM's own method leaves constants and instruction numbers in place.
   for (MachineOperand &MO : locationOperands(Debug)) {
     MO.ChangeToRegister(Register(), /*isDef=*/false, /*isImp=*/false,
@@ -129,7 +129,7 @@ void mergeDebugInstrs(MachineBasicBlock &Kept, ArrayRef<InstrRange> Copies) {
     // A label or a PHI matters only on the paths that had it.
     if (!Said.Agreed ||
         (Debug->isDebugValueLike() && Said.Speakers != Copies.size()))
-      forgetLocation(*Debug);
+      setLocationUndef(*Debug);
   }
 }
 
@@ -156,7 +156,7 @@ void salvageDebugInstrs(MachineBasicBlock &Empty,
       insertClone(To, Top, *MI);
     // On an edge that has no room for it, the old value would seem to last.
     else if (!AllTold && MI->isDebugValueLike())
-      forgetLocation(insertClone(To, Top, *MI));
+      setLocationUndef(insertClone(To, Top, *MI));
 }
 
 } // namespace refold

@@ -11,11 +11,16 @@ namespace refold {
 
 using InstrRange = llvm::iterator_range<llvm::MachineBasicBlock::iterator>;
 
+/// Whether \p MI may be present with -g and absent without it.
+inline bool dependsOnDebugInfo(const llvm::MachineInstr &MI) {
+  return MI.isDebugInstr() || MI.isCFIInstruction();
+}
+
 /// The operands by which \p MI tells a debugger where a value is.
 llvm::MutableArrayRef<llvm::MachineOperand>
 locationOperands(llvm::MachineInstr &MI);
 /// Makes such an instruction say "unavailable".
-void forgetLocation(llvm::MachineInstr &Debug);
+void setLocationUndef(llvm::MachineInstr &Debug);
 
 /// \p Copies hold the same code, and the first, in \p Kept, is to stand for
 /// all. It keeps a variable's assignment where every copy makes the same one,

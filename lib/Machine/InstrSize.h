@@ -3,7 +3,7 @@
 #ifndef REFOLD_MACHINE_INSTRSIZE_H
 #define REFOLD_MACHINE_INSTRSIZE_H
 
-#include "Machine/X86Size.h"
+#include "Target/X86Size.h"
 
 namespace llvm {
 class MachineFunction;

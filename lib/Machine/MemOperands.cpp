@@ -10,9 +10,9 @@ namespace refold {
 using MemFlags = MachineMemOperand::Flags;
 
 /// The flags that a merged operand has only if both copies did.
-static const MemFlags Promises = MachineMemOperand::MONonTemporal |
-                                 MachineMemOperand::MODereferenceable |
-                                 MachineMemOperand::MOInvariant;
+static const MemFlags IntersectedFlags = MachineMemOperand::MONonTemporal |
+                                         MachineMemOperand::MODereferenceable |
+                                         MachineMemOperand::MOInvariant;
 
 static bool hasFixedSize(const MachineMemOperand &MMO) {
   return MMO.getSize().hasValue() && !MMO.getSize().isScalable();
@@ -21,7 +21,7 @@ static bool hasFixedSize(const MachineMemOperand &MMO) {
 static bool canMerge(const MachineMemOperand &A, const MachineMemOperand &B) {
   // Legality: one loads and one stores, or they differ in a target's flag.
   if ((A.getFlags() ^ B.getFlags()) &
-      ~(Promises | MachineMemOperand::MOVolatile))
+      ~(IntersectedFlags | MachineMemOperand::MOVolatile))
     return false;
   // Legality: an operand names one address space.
   if (A.getAddrSpace() != B.getAddrSpace())
@@ -61,11 +61,11 @@ static MachineMemOperand *merge(MachineFunction &MF, const MachineMemOperand &A,
                               : std::min(A.getAlign(), B.getAlign());
 
   MemFlags Flags = (A.getFlags() & B.getFlags()) |
-                   ((A.getFlags() | B.getFlags()) & ~Promises);
+                   ((A.getFlags() | B.getFlags()) & ~IntersectedFlags);
   bool SameSize = A.getSize() == B.getSize();
   // What was promised of fewer bytes need not hold for more.
   if (!SameSize)
-    Flags &= ~Promises;
+    Flags &= ~IntersectedFlags;
   const MachineMemOperand &Wider =
       SameSize || A.getSize().getValue() > B.getSize().getValue() ? A : B;
 

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  BranchFoldingPass.cpp
+  Install.cpp
   LTOWarning.cpp
   NewPassManagerWarning.cpp
-  Install.cpp
-  Stamp.cpp
-  ReplacementPass.cpp
-  BranchFoldingPass.cpp
-  EarlyFoldingPass.cpp
   PowerPCPasses.cpp
+  ReplacementPass.cpp
+  SharedPHIsPass.cpp
+  Stamp.cpp
   TwoAddressPass.cpp
 )

@@ -2,7 +2,7 @@
 //
 // What hosts call in the plugin. Refold::Static leaves this file out.
 
-#include "Plugin/Bypass.h"
+#include "Plugin/NotRunWarnings.h"
 #include "Support/LLVMCompatPlugin.h"
 #include "Support/Options.h"
 #include "refold/Refold.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Plugin/Bypass.h"
+#include "Plugin/NotRunWarnings.h"
 #include "Plugin/ReplacementPass.h"
 #include "refold/Refold.h"
 #include "llvm/InitializePasses.h"
@@ -15,6 +15,6 @@ void refold::install() {
   initializeCodeGen(*PassRegistry::getPassRegistry());
   installTwoAddress();
   installBranchFolding();
-  installEarlyFolding();
+  installSharedPHIsPass();
   installPowerPC();
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Plugin/Bypass.h"
+#include "Plugin/NotRunWarnings.h"
 #include "Support/StockOptions.h"
 #include "llvm/Support/WithColor.h"
 

@@ -4,11 +4,11 @@
 // passes for the rules that no hook can carry.
 //
 // Nothing calls a plugin when a pipeline is built for -run-pass. So each stock
-// pass that calls a hook is given a herald, which the registry builds in its
-// place: the herald schedules the installer, if the target is PowerPC, and then
+// pass that calls a hook is given a hook, which the registry builds in its
+// place: the hook schedules the installer, if the target is PowerPC, and then
 // the untouched stock pass.
 
-#include "Plugin/Herald.h"
+#include "Plugin/PassInsertionHook.h"
 #include "PowerPC/Hooks.h"
 #include "PowerPC/Rewrites.h"
 #include "Support/LLVMCompat.h"
@@ -98,7 +98,7 @@ private:
 };
 
 /// Adds the rewrites to a PowerPC pipeline, and returns its installer.
-Pass *equip(TargetPassConfig &Config) {
+Pass *addRewritePasses(TargetPassConfig &Config) {
   for (auto [Index, Row] : enumerate(Rewrites))
     if (Config.getOptLevel() != CodeGenOptLevel::None &&
         !options().DisabledRules[static_cast<unsigned>(Row.Carries)])
@@ -109,13 +109,15 @@ Pass *equip(TargetPassConfig &Config) {
 void addInstaller(PMTopLevelManager &Manager, TargetPassConfig &Config) {
   if (ppc::wantsHooks(Config.getTM<TargetMachine>()) &&
       !Manager.findAnalysisPass(&Installer::ID))
-    Manager.schedulePass(equip(Config));
+    Manager.schedulePass(addRewritePasses(Config));
 }
 
-template <size_t... Index> void addHeralds(std::index_sequence<Index...>) {
+template <size_t... Index>
+void addInsertionHooks(std::index_sequence<Index...>) {
   (takeOver(identityOf(HookCallers[Index]),
             []() -> Pass * {
-              return new Herald(identityOf(HookCallers[Index]), addInstaller);
+              return new PassInsertionHook(identityOf(HookCallers[Index]),
+                                           addInstaller);
             }),
    ...);
 }
@@ -140,14 +142,14 @@ void installPowerPC() {
                     /*normal=*/nullptr, /*isCFGOnly=*/false,
                     /*is_analysis=*/false),
       /*ShouldFree=*/true);
-  addHeralds(std::make_index_sequence<std::size(HookCallers)>());
+  addInsertionHooks(std::make_index_sequence<std::size(HookCallers)>());
   registerRewrites(std::make_index_sequence<std::size(Rewrites)>());
   // -start-before and -stop-after can cut a pipeline down to an allocator,
-  // which it builds without the registry, and so without a herald.
+  // which it builds without the registry, and so without a hook.
   compat::onNewPipeline([](TargetMachine &TM, legacy::PassManagerBase &Manager,
                            TargetPassConfig *Config) {
     if (ppc::wantsHooks(TM))
-      Manager.add(equip(*Config));
+      Manager.add(addRewritePasses(*Config));
   });
 }
 

@@ -48,7 +48,7 @@ private:
 
 void installTwoAddress();
 void installBranchFolding();
-void installEarlyFolding();
+void installSharedPHIsPass();
 void installPowerPC();
 
 } // namespace refold

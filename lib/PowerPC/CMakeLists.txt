@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
   Arithmetic.cpp
-  Bridge.cpp
   Combiner.cpp
   Commute.cpp
   Copies.cpp
@@ -14,4 +13,5 @@ target_sources(RefoldObjects PRIVATE
   Spills.cpp
   Sums.cpp
   Timing.cpp
+  VTablePatch.cpp
 )

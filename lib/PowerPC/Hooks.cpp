@@ -5,12 +5,12 @@
 // LLVM versions; they pass through as Rest.
 
 #include "PowerPC/Hooks.h"
-#include "PowerPC/Bridge.h"
 #include "PowerPC/Combiner.h"
 #include "PowerPC/Commute.h"
 #include "PowerPC/Copies.h"
 #include "PowerPC/Names.h"
 #include "PowerPC/Spills.h"
+#include "PowerPC/VTablePatch.h"
 #include "Support/RuleGate.h"
 #include "llvm/Target/TargetMachine.h"
 

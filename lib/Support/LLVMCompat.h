@@ -70,7 +70,7 @@ deactivationSymbol([[maybe_unused]] const llvm::MachineInstr &MI) {
 }
 
 /// The instruction flags since LLVM 19 that promise something, or hint.
-constexpr uint32_t NewerPromiseFlags =
+constexpr uint32_t NewerIntersectedFlags =
 #if LLVM_VERSION_MAJOR >= 22
     llvm::MachineInstr::InBounds | llvm::MachineInstr::LRSplit |
 #endif

@@ -8,4 +8,5 @@ target_sources(RefoldObjects PRIVATE
   SystemZ.cpp
   TargetTraits.cpp
   X86.cpp
+  X86Size.cpp
 )

@@ -1,13 +1,14 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
-  History.cpp
-  Improver.cpp
   Liveness.cpp
   LowerSubregs.cpp
   LowerTies.cpp
-  OtherForms.cpp
-  Preference.cpp
+  RegisterEvents.cpp
   Reorder.cpp
   Replacement.cpp
+  TargetForms.cpp
+  TieOptimizer.cpp
+  TiePreference.cpp
   TwoAddress.cpp
   ValueFlow.cpp
   X86Forms.cpp

@@ -5,7 +5,7 @@
 #ifndef REFOLD_TWOADDRESS_CONTEXT_H
 #define REFOLD_TWOADDRESS_CONTEXT_H
 
-#include "Machine/Motion.h"
+#include "Machine/CodeMotionLegality.h"
 #include "Support/RuleGate.h"
 #include "TwoAddress/Liveness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -22,9 +22,11 @@ struct Context {
   Liveness &Live;
   RuleGate &Gate;
   /// Built on demand, since most functions have nothing to reorder.
-  mutable std::optional<Motion> Moves = std::nullopt;
+  mutable std::optional<CodeMotionLegality> Motion = std::nullopt;
 
-  const Motion &motion() const { return Moves ? *Moves : Moves.emplace(MF); }
+  const CodeMotionLegality &legality() const {
+    return Motion ? *Motion : Motion.emplace(MF);
+  }
 };
 
 /// A use that must name the register of a def, by operand positions.

@@ -10,16 +10,16 @@ using namespace llvm;
 
 namespace refold::twoaddr {
 
-static constexpr unsigned ShortStretch = 12;
-static constexpr unsigned LongStretch = 32;
+static constexpr unsigned ShortRegion = 12;
+static constexpr unsigned LongRegion = 32;
 
-static bool mayReorder(const Context &C, const InstrList &Stretch) {
-  return none_of(Stretch, [&](const MachineInstr *MI) {
+static bool mayReorder(const Context &C, const InstrList &Region) {
+  return none_of(Region, [&](const MachineInstr *MI) {
     // Legality: the target knows of state that operands do not show.
     if (C.TII.isSchedulingBoundary(*MI, MI->getParent(), C.MF))
       return true;
     // Legality (false): nothing crosses a label, a bundle or a side effect.
-    return C.motion().isBarrier(*MI);
+    return C.legality().isBarrier(*MI);
   });
 }
 
@@ -29,17 +29,17 @@ static bool isTiedSource(const MachineInstr &MI, Register Reg) {
   });
 }
 
-InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
+InstrList regionToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
   MachineBasicBlock &MBB = *MI.getParent();
-  unsigned Limit = C.Gate.enabled(Rule::MoveGroup) ? LongStretch : ShortStretch;
-  InstrList Stretch;
+  unsigned Limit = C.Gate.enabled(Rule::MoveGroup) ? LongRegion : ShortRegion;
+  InstrList Region;
   for (MachineInstr &Next :
        make_range(MachineBasicBlock::iterator(MI), MBB.end())) {
     if (Next.isDebugOrPseudoInstr())
       continue;
-    if (Stretch.size() == Limit || Next.isCall())
+    if (Region.size() == Limit || Next.isCall())
       return {};
-    Stretch.push_back(&Next);
+    Region.push_back(&Next);
     if (&Next == &MI || !kills(Next, Reg))
       continue;
     // A copy passes the value on, and another tie would need the copy instead.
@@ -48,14 +48,14 @@ InstrList stretchToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
     if (isTiedSource(Next, Reg) &&
         (!Next.isConvertibleTo3Addr() || MI.isConvertibleTo3Addr()))
       return {};
-    return Stretch;
+    return Region;
   }
   return {};
 }
 
 static bool canMove(const Context &C, const MachineInstr &MI) {
   // Legality: an ordered access, or one that may trap, keeps its place.
-  if (!C.motion().isMovable(MI))
+  if (!C.legality().isMovable(MI))
     return false;
   // Moving an access to an allocatable register would lengthen its fixed range.
   return none_of(MI.operands(), [&](const MachineOperand &MO) {
@@ -79,7 +79,7 @@ static void forEachDisplacedKill(
     function_ref<void(MachineOperand &, MachineInstr &)> Visit) {
   ArrayRef<MachineInstr *> Down = Plan.Down;
   unsigned Crossed = 0;
-  for (MachineInstr *Next : Plan.Stretch) {
+  for (MachineInstr *Next : Plan.Region) {
     if (Crossed != Down.size() && Next == Down[Crossed]) {
       ++Crossed;
       continue;
@@ -101,29 +101,29 @@ static void forEachDisplacedKill(
 
 /// Refuses a plan that crosses a barrier, or that takes the dying source from
 /// another tie and so only trades one copy for another.
-static std::optional<Reordering> vet(const Context &C, Reordering Plan,
-                                     Register Reg) {
-  bool RobsTie = false;
+static std::optional<Reordering> validate(const Context &C, Reordering Plan,
+                                          Register Reg) {
+  bool BreaksTie = false;
   forEachDisplacedKill(C, Plan, [&](MachineOperand &Kill, MachineInstr &) {
     if (Kill.getReg() == Reg)
       return;
     Plan.Bold = true;
-    RobsTie |= Kill.isTied();
+    BreaksTie |= Kill.isTied();
   });
-  if (RobsTie || !mayReorder(C, Plan.Stretch))
+  if (BreaksTie || !mayReorder(C, Plan.Region))
     return std::nullopt;
   return Plan;
 }
 
-std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
+std::optional<Reordering> planSink(const Context &C, const InstrList &Region,
                                    Register Reg) {
-  MachineInstr &First = *Stretch.front();
-  if (!C.motion().maySinkBelow(First, Stretch.back()) || !canMove(C, First))
+  MachineInstr &First = *Region.front();
+  if (!C.legality().maySinkBelow(First, Region.back()) || !canMove(C, First))
     return std::nullopt;
-  Reordering Plan{Stretch, {}, {&First}, /*Sinks=*/true, /*Bold=*/false};
-  for (MachineInstr *Next : drop_begin(Stretch)) {
+  Reordering Plan{Region, {}, {&First}, /*Sinks=*/true, /*Bold=*/false};
+  for (MachineInstr *Next : drop_begin(Region)) {
     if (all_of(Plan.Down, [&](const MachineInstr *Down) {
-          return C.motion().maySinkBelow(*Down, Next);
+          return C.legality().maySinkBelow(*Down, Next);
         })) {
       Plan.Up.push_back(Next);
       continue;
@@ -135,33 +135,34 @@ std::optional<Reordering> planSink(const Context &C, const InstrList &Stretch,
     Plan.Bold |= !Next->isCopy() || !Plan.Up.empty();
     Plan.Down.push_back(Next);
   }
-  Plan.Bold |= Stretch.size() > ShortStretch || latency(C, First) > 1 ||
-               !isSafeAcrossStores(First) || isTiedSource(*Stretch.back(), Reg);
-  return vet(C, std::move(Plan), Reg);
+  Plan.Bold |= Region.size() > ShortRegion || latency(C, First) > 1 ||
+               !isSafeAcrossStores(First) || isTiedSource(*Region.back(), Reg);
+  return validate(C, std::move(Plan), Reg);
 }
 
 /// Whether \p MI would stall on an input if it ran now.
-static bool wouldWait(const Context &C, History &Past, const MachineInstr &MI) {
+static bool wouldWait(const Context &C, RegisterEvents &Events,
+                      const MachineInstr &MI) {
   return any_of(MI.all_uses(), [&](const MachineOperand &Read) {
     Register Reg = Read.getReg();
-    if (!Reg.isVirtual() || !Past.definedAt(Reg) || !C.MRI.hasOneDef(Reg))
+    if (!Reg.isVirtual() || !Events.definedAt(Reg) || !C.MRI.hasOneDef(Reg))
       return false;
     const MachineInstr &Def = *C.MRI.def_instr_begin(Reg);
     return !Def.isCopyLike() &&
-           latency(C, Def) > Past.now() - Past.definedAt(Reg);
+           latency(C, Def) > Events.now() - Events.definedAt(Reg);
   });
 }
 
-std::optional<Reordering> planRaise(const Context &C, History &Past,
-                                    const InstrList &Stretch, Register Reg) {
-  if (!C.motion().mayRiseAbove(*Stretch.back(), Stretch.front()))
+std::optional<Reordering> planRaise(const Context &C, RegisterEvents &Events,
+                                    const InstrList &Region, Register Reg) {
+  if (!C.legality().mayHoistAbove(*Region.back(), Region.front()))
     return std::nullopt;
-  Reordering Plan{Stretch, {}, {}, /*Sinks=*/false, /*Bold=*/false};
-  for (MachineInstr *Next : reverse(Stretch)) {
-    bool IsFirst = Next == Stretch.front();
+  Reordering Plan{Region, {}, {}, /*Sinks=*/false, /*Bold=*/false};
+  for (MachineInstr *Next : reverse(Region)) {
+    bool IsFirst = Next == Region.front();
     if ((IsFirst || !Next->readsVirtualRegister(Reg)) &&
         all_of(Plan.Up, [&](const MachineInstr *Up) {
-          return C.motion().mayRiseAbove(*Up, Next);
+          return C.legality().mayHoistAbove(*Up, Next);
         })) {
       Plan.Down.push_back(Next);
       continue;
@@ -172,11 +173,11 @@ std::optional<Reordering> planRaise(const Context &C, History &Past,
   }
   std::reverse(Plan.Up.begin(), Plan.Up.end());
   std::reverse(Plan.Down.begin(), Plan.Down.end());
-  const MachineInstr &LastUse = *Stretch.back();
-  Plan.Bold = Stretch.size() > ShortStretch || Plan.Up.size() > 1 ||
+  const MachineInstr &LastUse = *Region.back();
+  Plan.Bold = Region.size() > ShortRegion || Plan.Up.size() > 1 ||
               !isSafeAcrossStores(LastUse) || isTiedSource(LastUse, Reg) ||
-              wouldWait(C, Past, LastUse);
-  return vet(C, std::move(Plan), Reg);
+              wouldWait(C, Events, LastUse);
+  return validate(C, std::move(Plan), Reg);
 }
 
 static DebugVariable variableOf(const MachineInstr &Location) {
@@ -184,15 +185,15 @@ static DebugVariable variableOf(const MachineInstr &Location) {
           Location.getDebugLoc()->getInlinedAt()};
 }
 
-/// A variable location between \p Sunk and \p Landing that names the result
-/// would come too early. It is repeated at \p Landing, unless the variable has
-/// been given another location by then.
+/// A variable location between \p Sunk and \p InsertPoint that names the result
+/// would come too early. It is repeated at \p InsertPoint, unless the variable
+/// has been given another location by then.
 static void sinkLocations(Context &C, MachineInstr &Sunk,
                           MachineBasicBlock::iterator From,
-                          MachineBasicBlock::iterator Landing) {
+                          MachineBasicBlock::iterator InsertPoint) {
   SmallDenseSet<DebugVariable, 4> SetLater;
   SmallVector<MachineInstr *, 4> Repeated;
-  for (MachineInstr &Location : reverse(make_range(From, Landing))) {
+  for (MachineInstr &Location : reverse(make_range(From, InsertPoint))) {
     if (!Location.isDebugValueLike())
       continue;
     bool IsLatest = SetLater.insert(variableOf(Location)).second;
@@ -206,7 +207,7 @@ static void sinkLocations(Context &C, MachineInstr &Sunk,
     Location.setDebugValueUndef();
   }
   for (MachineInstr *Location : reverse(Repeated))
-    Sunk.getParent()->insert(Landing, Location);
+    Sunk.getParent()->insert(InsertPoint, Location);
 }
 
 void apply(Context &C, const Reordering &Plan) {
@@ -216,16 +217,16 @@ void apply(Context &C, const Reordering &Plan) {
     markKilled(Last, Kill.getReg(), C.TRI);
   });
   MachineBasicBlock &MBB = *Plan.Down.front()->getParent();
-  MachineBasicBlock::iterator Landing =
+  MachineBasicBlock::iterator InsertPoint =
       Plan.Sinks ? std::next(MachineBasicBlock::iterator(Plan.Up.back()))
                  : MachineBasicBlock::iterator(Plan.Down.front());
-  for (MachineInstr *Moves : Plan.Sinks ? Plan.Down : Plan.Up) {
-    auto OldNext = std::next(MachineBasicBlock::iterator(Moves));
-    C.Live.removed(*Moves);
-    MBB.splice(Landing, &MBB, Moves);
-    C.Live.inserted(*Moves);
+  for (MachineInstr *Moved : Plan.Sinks ? Plan.Down : Plan.Up) {
+    auto OldNext = std::next(MachineBasicBlock::iterator(Moved));
+    C.Live.removed(*Moved);
+    MBB.splice(InsertPoint, &MBB, Moved);
+    C.Live.inserted(*Moved);
     if (Plan.Sinks)
-      sinkLocations(C, *Moves, OldNext, Landing);
+      sinkLocations(C, *Moved, OldNext, InsertPoint);
   }
 }
 

@@ -3,7 +3,7 @@
 // One walk over the function improves each tied instruction and lists what is
 // left to lower. Lowering follows, and liveness is brought up to date last.
 
-#include "TwoAddress/Improver.h"
+#include "TwoAddress/TieOptimizer.h"
 
 using namespace llvm;
 
@@ -36,7 +36,7 @@ static void lower(Context &C, MachineInstr &MI) {
     lowerInsertSubreg(C, MI);
 }
 
-static bool run(Context &C, Improver *Improve) {
+static bool run(Context &C, TieOptimizer *Improve) {
   bool Changed = false;
   SmallVector<MachineInstr *, 64> Pending;
   for (MachineBasicBlock &MBB : C.MF)
@@ -74,7 +74,7 @@ bool refold::lowerTwoAddress(MachineFunction &MF,
             *Target.getRegisterInfo(),
             Live,
             Gate};
-  Improver Rules(C, Analyses.Loops);
+  TieOptimizer Rules(C, Analyses.Loops);
   bool Changed = run(C, Improve ? &Rules : nullptr);
   Live.commit();
   return Changed;

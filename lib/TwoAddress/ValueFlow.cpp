@@ -54,11 +54,11 @@ bool ValueFlow::mayEndIn(Register Reg, const MachineBasicBlock &MBB) const {
 
 bool ValueFlow::isLiveAfter(Register Reg, const MachineInstr &MI) const {
   const MachineOperand *Def = C.MRI.getOneDef(Reg);
-  if (!Def || Past.hasEnded(Reg) || kills(MI, Reg))
+  if (!Def || Events.hasEnded(Reg) || kills(MI, Reg))
     return false;
   const MachineBasicBlock &MBB = *MI.getParent();
   if (Def->getParent()->getParent() == &MBB)
-    return Past.definedAt(Reg);
+    return Events.definedAt(Reg);
   return C.Live.livesThrough(Reg, MBB) || mayEndIn(Reg, MBB);
 }
 
@@ -159,8 +159,8 @@ bool ValueFlow::spansCall(Register Reg, const MachineInstr &MI) const {
   if (!Def)
     return false;
   if (Def->getParent()->getParent() == MI.getParent())
-    return Past.lastCallAt() > Past.definedAt(Reg);
-  return Past.lastCallAt() || callBetween(*Def->getParent(), MI);
+    return Events.lastCallAt() > Events.definedAt(Reg);
+  return Events.lastCallAt() || callBetween(*Def->getParent(), MI);
 }
 
 bool ValueFlow::outlivesCall(const Tie &T) const {
@@ -177,14 +177,14 @@ bool ValueFlow::outlivesCall(const Tie &T) const {
   return false;
 }
 
-History::Time ValueFlow::busyUntil(Register Anchor) const {
+RegisterEvents::Time ValueFlow::busyUntil(Register Anchor) const {
   if (Anchor.isPhysical())
-    return Past.clobberedAt(Anchor);
-  History::Time Until = 0;
+    return Events.clobberedAt(Anchor);
+  RegisterEvents::Time Until = 0;
   Register Value = valueOfPhi(Anchor);
   for (unsigned Step = 0; Value && Step != MaxChainFollowed; ++Step) {
-    Until = std::max(Until, Past.lastReadAt(Value));
-    Value = Past.overwriterOf(Value);
+    Until = std::max(Until, Events.lastReadAt(Value));
+    Value = Events.overwriterOf(Value);
   }
   return Until;
 }

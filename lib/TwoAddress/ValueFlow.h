@@ -15,7 +15,7 @@
 #ifndef REFOLD_TWOADDRESS_VALUEFLOW_H
 #define REFOLD_TWOADDRESS_VALUEFLOW_H
 
-#include "TwoAddress/History.h"
+#include "TwoAddress/RegisterEvents.h"
 
 namespace refold::twoaddr {
 
@@ -41,8 +41,9 @@ using Goals = llvm::SmallVector<Goal, 4>;
 
 class ValueFlow {
 public:
-  ValueFlow(const Context &C, History &Past, const llvm::MachineLoopInfo *Loops)
-      : C(C), Past(Past), Loops(Loops) {}
+  ValueFlow(const Context &C, RegisterEvents &Events,
+            const llvm::MachineLoopInfo *Loops)
+      : C(C), Events(Events), Loops(Loops) {}
 
   /// A register that still holds the value of \p Reg after \p MI: \p Reg
   /// itself, or a copy that will be coalesced with it. Null if the value dies.
@@ -62,7 +63,7 @@ public:
   bool outlivesCall(const Tie &T) const;
 
   /// When \p Anchor was last needed for another value in this block.
-  History::Time busyUntil(llvm::Register Anchor) const;
+  RegisterEvents::Time busyUntil(llvm::Register Anchor) const;
 
 private:
   llvm::Register copySource(llvm::Register Reg) const;
@@ -74,7 +75,7 @@ private:
   unsigned weight(const llvm::MachineBasicBlock &MBB) const;
 
   const Context &C;
-  History &Past;
+  RegisterEvents &Events;
   const llvm::MachineLoopInfo *Loops;
   mutable llvm::SmallDenseMap<llvm::Register, llvm::Register, 8> PhiValues;
 };

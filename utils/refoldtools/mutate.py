@@ -122,7 +122,7 @@ class Laboratory:
 
     def fate(self, mutant: Mutant) -> Fate:
         self.link(mutant)
-        owner = mutant.source.parent.name
+        owner = mutant.source.relative_to(cli.CHECKOUT / "lib").parts[0]
         components = [owner] if owner in MODES else list(MODES)
         if any(CHECKER_OBJECTS in outcome.stderr
                for outcome in self.try_generated(self.plugin, components)):
@@ -143,7 +143,7 @@ def main() -> int:
                              "(default: %(default)s)")
     arguments = parser.parse_args()
 
-    chosen = [mutant for source in sorted(cli.CHECKOUT.glob("lib/*/*"))
+    chosen = [mutant for source in sorted(cli.CHECKOUT.glob("lib/**/*.*"))
               for mutant in mutants(source)
               if any(place in mutant.place for place in arguments.places or [""])]
     if not chosen:

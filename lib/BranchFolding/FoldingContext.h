@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef REFOLD_BRANCHFOLDING_FOLDINGCONTEXT_H
+#define REFOLD_BRANCHFOLDING_FOLDINGCONTEXT_H
+
+#include "BranchFolding/BranchFolding.h"
+#include "BranchFolding/CFG/EditableCFG.h"
+#include "Machine/CodeMotionLegality.h"
+#include "Machine/FrameState.h"
+#include "Machine/InstrSize.h"
+
+namespace refold {
+
+/// What the rules share while they work on one function.
+struct FoldingContext {
+  FoldingContext(llvm::MachineFunction &MF, const FoldInputs &In,
+                 RuleGate &Gate);
+
+  bool afterPlacement() const { return In.Phase == FoldPhase::AfterPlacement; }
+  float edgeFrequency(const MachineBasicBlock &From,
+                      const MachineBasicBlock &To) const;
+  bool isHot(const MachineBasicBlock &B) const;
+  /// What a rewrite in \p B is worth, in bytes, that saves \p Bytes and runs
+  /// \p MoreExecuted more instructions per call. Never positive if it slows a
+  /// hot block.
+  float worth(const MachineBasicBlock &B, float Bytes,
+              float MoreExecuted) const;
+  /// Whether the function clears registers before it returns, for secrecy. A
+  /// register that is dead there is not free.
+  bool clearsRegisters() const;
+  /// Whether later code relies on which branch each instruction follows.
+  bool hardensSpeculation() const;
+  /// Roughly how many bytes lie between the end of \p From and that of \p To.
+  unsigned distance(const MachineBasicBlock &From, const MachineBasicBlock &To);
+
+  llvm::MachineFunction &MF;
+  const FoldInputs &In;
+  RuleGate &Gate;
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+  EditableCFG CFG;
+  CodeMotionLegality Motion;
+  InstrSize Sizes;
+  FrameStates Frames{Motion};
+  float PeakFrequency = 0;
+  /// Computed on demand.
+  mutable std::optional<bool> NamesTableEarly;
+  std::vector<unsigned> EndOffsets;
+};
+
+// The rules. Those that return a bool say whether they changed anything.
+bool removeUnreachable(FoldingContext &F);
+void cleanUp(FoldingContext &F);
+bool removeRepeatedTest(FoldingContext &F, MachineBasicBlock &B);
+bool shareLandingPads(FoldingContext &F);
+bool mergeTails(FoldingContext &F);
+bool hoistCommonCode(FoldingContext &F);
+bool speculateSuccessors(FoldingContext &F);
+void arrangeFallThroughs(FoldingContext &F);
+void shortenJumps(FoldingContext &F);
+void keepPrologueFirst(FoldingContext &F);
+
+// These work on committed branches.
+void foldTailCalls(FoldingContext &F);
+void clearUnusedJumpTables(llvm::MachineFunction &MF, RuleGate &Gate);
+
+/// Replaces \p B's conditional branch by a jump to \p To, and deletes the
+/// comparison if nothing else needs it.
+void dropBranchAndCompare(FoldingContext &F, MachineBasicBlock &B,
+                          MachineBasicBlock &To);
+
+/// Whether \p B's branch updates what it tests, as a loop counter's does.
+bool branchHasEffect(const FoldingContext &F, MachineBasicBlock &B);
+
+} // namespace refold
+
+#endif

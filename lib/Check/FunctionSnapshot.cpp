@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Check/FunctionSnapshot.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace refold::check {
+
+template <typename T, typename Range>
+MutableArrayRef<T> FunctionSnapshot::keep(const Range &Items) {
+  size_t Count = std::distance(Items.begin(), Items.end());
+  if (Count == 0)
+    return {};
+  T *Copy = Storage.Allocate<T>(Count);
+  std::uninitialized_copy(Items.begin(), Items.end(), Copy);
+  return {Copy, Count};
+}
+
+ArrayRef<MachineOperand>
+FunctionSnapshot::keepOperands(ArrayRef<MachineOperand> Operands) {
+  MutableArrayRef<MachineOperand> Copy = keep<MachineOperand>(Operands);
+  for (MachineOperand &MO : Copy)
+    MO.clearParent();
+  return Copy;
+}
+
+Instr FunctionSnapshot::capture(const MachineInstr &MI) {
+  Instr I{};
+  I.Desc = &MI.getDesc();
+  I.Operands = keepOperands({MI.operands_begin(), MI.operands_end()});
+  I.Accesses = keep<MachineMemOperand *>(MI.memoperands());
+  SmallVector<std::pair<unsigned, unsigned>, 2> Ties;
+  for (const MachineOperand &MO : I.Operands)
+    if (MO.isReg() && MO.isTied() && MO.isUse()) {
+      unsigned Use = &MO - I.Operands.data();
+      Ties.emplace_back(MI.findTiedOperandIdx(Use), Use);
+    }
+  I.Ties = keep<std::pair<unsigned, unsigned>>(Ties);
+  I.PreSymbol = MI.getPreInstrSymbol();
+  I.PostSymbol = MI.getPostInstrSymbol();
+  I.Flags = MI.getFlags();
+  I.CFIType = MI.getCFIType();
+  // Only for these do the operands or the neighbours add to the description.
+  bool Plain = !MI.isInlineAsm() && !MI.isBundled();
+  I.Loads = Plain ? I.Desc->mayLoad() : MI.mayLoad();
+  I.Stores = Plain ? I.Desc->mayStore() : MI.mayStore();
+  I.Ordered = (I.Loads || I.Stores) && MI.hasOrderedMemoryRef();
+  I.Invariant = I.Loads && MI.isDereferenceableInvariantLoad();
+  I.SideEffects =
+      Plain ? I.Desc->hasUnmodeledSideEffects() : MI.hasUnmodeledSideEffects();
+  I.MayRaise =
+      I.Desc->mayRaiseFPException() && !MI.getFlag(MachineInstr::NoFPExcept);
+  I.PredicatedTerminator =
+      I.Desc->isTerminator() && I.Desc->isBarrier() &&
+      MI.getMF()->getSubtarget().getInstrInfo()->isPredicated(MI);
+  return I;
+}
+
+void FunctionSnapshot::captureBlock(MachineBasicBlock &MBB,
+                                    bool AnalyzeBranches) {
+  Block &B = Blocks.emplace_back();
+  B.Id = &MBB;
+  B.Source = MBB.getBasicBlock();
+  B.Begin = Instrs.size();
+  for (const MachineInstr &MI : MBB.instrs())
+    if (!MI.isDebugOrPseudoInstr())
+      Instrs.push_back(capture(MI));
+  B.End = Instrs.size();
+  B.Successors = keep<BlockId>(MBB.successors());
+  SmallVector<BranchProbability, 2> Probabilities;
+  for (auto It = MBB.succ_begin(); It != MBB.succ_end(); ++It)
+    Probabilities.push_back(MBB.getSuccProbability(It));
+  B.Probabilities = keep<BranchProbability>(Probabilities);
+  B.LiveIns = keep<MachineBasicBlock::RegisterMaskPair>(MBB.liveins_dbg());
+  B.IsPad = MBB.isEHPad();
+  B.AddressTaken = MBB.hasAddressTaken();
+  B.Escapes = MBB.isMachineBlockAddressTaken();
+
+  const TargetInstrInfo &TII = *MBB.getParent()->getSubtarget().getInstrInfo();
+  MachineBasicBlock *Taken = nullptr, *NotTaken = nullptr;
+  SmallVector<MachineOperand, 4> Condition;
+  if (AnalyzeBranches && !TII.analyzeBranch(MBB, Taken, NotTaken, Condition))
+    B.Branch = Branching{Taken, NotTaken, keepOperands(Condition)};
+}
+
+FunctionSnapshot::FunctionSnapshot(MachineFunction &MF, bool AnalyzeBranches)
+    : NumVirtualRegs(MF.getRegInfo().getNumVirtRegs()),
+      TracksLiveness(MF.getRegInfo().tracksLiveness()),
+      Properties(MF.getProperties()) {
+  Blocks.reserve(MF.size());
+  Instrs.reserve(MF.getInstructionCount());
+  for (MachineBasicBlock &MBB : MF)
+    captureBlock(MBB, AnalyzeBranches);
+  if (const MachineJumpTableInfo *Tables = MF.getJumpTableInfo())
+    for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
+      JumpTables.push_back(keep<BlockId>(Table.MBBs));
+  for (const LandingPadInfo &Pad : MF.getLandingPads())
+    for (auto [Begin, End] : zip(Pad.BeginLabels, Pad.EndLabels))
+      TryRanges.push_back(
+          {Begin, End, Pad.LandingPadLabel, Pad.LandingPadBlock,
+           hash_combine_range(Pad.TypeIds.begin(), Pad.TypeIds.end())});
+}
+
+FunctionSnapshot FunctionSnapshot::skeleton() const {
+  FunctionSnapshot Result;
+  Result.Blocks = Blocks;
+  Result.JumpTables = JumpTables;
+  Result.TryRanges = TryRanges;
+  Result.NumVirtualRegs = NumVirtualRegs;
+  Result.TracksLiveness = TracksLiveness;
+  Result.Properties = Properties;
+  return Result;
+}
+
+const Block *FunctionSnapshot::find(BlockId Id) const {
+  if (BlockIndex.empty()) {
+    BlockIndex.reserve(Blocks.size());
+    for (const Block &B : Blocks)
+      BlockIndex[B.Id] = indexOf(B);
+  }
+  auto Found = BlockIndex.find(Id);
+  return Found == BlockIndex.end() ? nullptr : &Blocks[Found->second];
+}
+
+static bool sameOperand(const MachineOperand &A, const MachineOperand &B) {
+  if (!A.isReg() || !B.isReg())
+    return A.isIdenticalTo(B);
+  return A.getReg() == B.getReg() && A.getSubReg() == B.getSubReg() &&
+         A.isDef() == B.isDef() && A.isUndef() == B.isUndef() &&
+         A.isKill() == B.isKill() && A.isDead() == B.isDead();
+}
+
+static bool sameInstr(const Instr &A, const Instr &B) {
+  return A.Desc == B.Desc && A.Flags == B.Flags && A.CFIType == B.CFIType &&
+         A.PreSymbol == B.PreSymbol && A.PostSymbol == B.PostSymbol &&
+         A.Accesses == B.Accesses &&
+         std::equal(A.Operands.begin(), A.Operands.end(), B.Operands.begin(),
+                    B.Operands.end(), sameOperand);
+}
+
+static bool sameBlock(const Block &A, const Block &B) {
+  auto SameLiveIn = [](const auto &X, const auto &Y) {
+    return X.PhysReg == Y.PhysReg && X.LaneMask == Y.LaneMask;
+  };
+  return A.Id == B.Id && A.End == B.End && A.Successors == B.Successors &&
+         A.IsPad == B.IsPad &&
+         std::equal(A.LiveIns.begin(), A.LiveIns.end(), B.LiveIns.begin(),
+                    B.LiveIns.end(), SameLiveIn);
+}
+
+static bool sameRange(const TryRange &A, const TryRange &B) {
+  return std::tie(A.Begin, A.End, A.PadLabel, A.Pad, A.Handlers) ==
+         std::tie(B.Begin, B.End, B.PadLabel, B.Pad, B.Handlers);
+}
+
+bool FunctionSnapshot::operator==(const FunctionSnapshot &Other) const {
+  auto Same = [](const auto &A, const auto &B, auto Equal) {
+    return std::equal(A.begin(), A.end(), B.begin(), B.end(), Equal);
+  };
+  return Same(Blocks, Other.Blocks, sameBlock) &&
+         Same(Instrs, Other.Instrs, sameInstr) &&
+         Same(TryRanges, Other.TryRanges, sameRange) &&
+         JumpTables == Other.JumpTables;
+}
+
+} // namespace refold::check

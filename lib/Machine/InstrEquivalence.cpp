@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Machine/InstrEquivalence.h"
+#include "Machine/Attachments.h"
+#include "Machine/MemOperands.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineInstrBundle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PseudoProbe.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// The flags that a merged instruction has only if both copies did.
+static constexpr uint32_t IntersectedFlags =
+    FloatingPointFlags | MachineInstr::NoUWrap | MachineInstr::NoSWrap |
+    MachineInstr::IsExact | MachineInstr::NoConvergent | MachineInstr::NonNeg |
+    MachineInstr::Disjoint | MachineInstr::NoUSWrap |
+    compat::NewerIntersectedFlags;
+
+static uint64_t operandBits(const MachineOperand &MO) {
+  if (MO.isReg())
+    return MO.getReg().id();
+  if (MO.isImm())
+    return MO.getImm();
+  if (MO.isGlobal())
+    return reinterpret_cast<uintptr_t>(MO.getGlobal()) + MO.getOffset();
+  if (MO.isCPI() || MO.isJTI() || MO.isFI())
+    return MO.getIndex();
+  return MO.isRegMask() ? 0 : uint64_t(hash_value(MO));
+}
+
+uint64_t equivalenceHash(const MachineInstr &MI) {
+  constexpr uint64_t OddMultiplier = 0x9e3779b97f4a7c15;
+  uint64_t Hash = MI.getOpcode();
+  for (const MachineOperand &MO : MI.operands())
+    Hash = Hash * OddMultiplier + operandBits(MO);
+  // DenseMap reserves the two highest keys.
+  return (Hash * OddMultiplier) >> 1;
+}
+
+/// An instruction with those bundled behind it.
+template <typename Instr> static auto bundleOf(Instr &MI) {
+  return make_range(MI.getIterator(), getBundleEnd(MI.getIterator()));
+}
+
+/// A probe is known by the calls it was inlined through, and a call carries its
+/// probe in its discriminator.
+static bool sameProbe(const MachineInstr &A, const MachineInstr &B) {
+  if (!A.isPseudoProbe() && !A.isCall(MachineInstr::IgnoreBundle))
+    return true;
+  const DILocation *X = A.getDebugLoc(), *Y = B.getDebugLoc();
+  if (X == Y)
+    return true;
+  auto Probe = [](const DILocation *Loc) {
+    return Loc && DILocation::isPseudoProbeDiscriminator(
+                      Loc->getDiscriminator())
+               ? Loc->getDiscriminator()
+               : 0;
+  };
+  if (A.isPseudoProbe())
+    return (X ? X->getInlinedAt() : nullptr) ==
+           (Y ? Y->getInlinedAt() : nullptr);
+  if (!Probe(X) && !Probe(Y))
+    return true;
+  return !A.getMF()->getFunction().getParent()->getNamedMetadata(
+             PseudoProbeDescMetadataName) ||
+         (Probe(X) == Probe(Y) && X->getInlinedAt() == Y->getInlinedAt());
+}
+
+bool haveMergeableAttributes(const MachineInstr &A, const MachineInstr &B) {
+  // Legality: the user asked for each copy to stay.
+  if (A.getFlag(MachineInstr::NoMerge) || B.getFlag(MachineInstr::NoMerge))
+    return false;
+  // Legality: assembly may define labels, or count its own copies.
+  if (A.isInlineAsm())
+    return false;
+  // Legality: the set of threads that execute it together would change.
+  if (A.isConvergent(MachineInstr::IgnoreBundle) ||
+      B.isConvergent(MachineInstr::IgnoreBundle))
+    return false;
+  // Legality: any other flag, such as those by which later passes find the
+  // prologue and epilogue, may be neither gained nor lost.
+  if ((A.getFlags() ^ B.getFlags()) &
+      ~(IntersectedFlags | MachineInstr::Unpredictable))
+    return false;
+  // Legality: the profile would be credited to the wrong call site.
+  if (!sameProbe(A, B))
+    return false;
+  if (!canMergeMemOperands(A, B))
+    return false;
+  // Legality: only physical registers get a definition on the other path.
+  if (any_of(zip(A.operands(), B.operands()), [](const auto &Pair) {
+        const auto &[X, Y] = Pair;
+        return X.isReg() && Y.isReg() && X.getReg().isVirtual() &&
+               X.isUndef() != Y.isUndef();
+      }))
+    return false;
+  // Legality (true): one path would get the other's.
+  return attachmentsOf(A) == attachmentsOf(B);
+}
+
+bool areEquivalent(const MachineInstr &A, const MachineInstr &B) {
+  // isIdenticalTo() looks into a bundle only if it has a header.
+  return A.isIdenticalTo(B) &&
+         std::equal(bundleOf(A).begin(), bundleOf(A).end(), bundleOf(B).begin(),
+                    bundleOf(B).end(),
+                    [&](const MachineInstr &X, const MachineInstr &Y) {
+                      return (&X == &A || X.isIdenticalTo(Y)) &&
+                             haveMergeableAttributes(X, Y);
+                    });
+}
+
+bool differInUndef(const MachineInstr &A, const MachineInstr &B) {
+  for (auto [X, Y] : zip(bundleOf(A), bundleOf(B)))
+    for (auto [Mine, Theirs] : zip(X.operands(), Y.operands()))
+      if (Mine.isReg() && Mine.isUndef() != Theirs.isUndef())
+        return true;
+  return false;
+}
+
+static void mergeOperandFlags(MachineOperand &Kept,
+                              const MachineOperand &Dropped) {
+  if (!Dropped.isUndef())
+    Kept.setIsUndef(false);
+  if (Kept.isUse() && !Dropped.isKill())
+    Kept.setIsKill(false);
+  if (Kept.isDef() && !Dropped.isDead())
+    Kept.setIsDead(false);
+  if (Kept.getReg().isPhysical() && !Dropped.isRenamable())
+    Kept.setIsRenamable(false);
+}
+
+void mergeAttributes(MachineInstr &KeptBundle,
+                     const MachineInstr &DroppedBundle) {
+  for (auto [Kept, Dropped] :
+       zip(bundleOf(KeptBundle), bundleOf(DroppedBundle))) {
+    Kept.setFlags((Kept.getFlags() & Dropped.getFlags()) |
+                  ((Kept.getFlags() | Dropped.getFlags()) & ~IntersectedFlags));
+    for (auto [Mine, Theirs] : zip(Kept.operands(), Dropped.operands()))
+      if (Mine.isReg())
+        mergeOperandFlags(Mine, Theirs);
+    mergeMemOperands(Kept, Dropped);
+    if (Kept.getHeapAllocMarker() != Dropped.getHeapAllocMarker())
+      Kept.setHeapAllocMarker(*Kept.getMF(), nullptr);
+    if (!Kept.isPseudoProbe())
+      Kept.setDebugLoc(DILocation::getMergedLocation(Kept.getDebugLoc(),
+                                                     Dropped.getDebugLoc()));
+    if (Dropped.peekDebugInstrNum())
+      Kept.getMF()->substituteDebugValuesForInst(Dropped, Kept);
+  }
+}
+
+} // namespace refold
