@@ -46,7 +46,7 @@ class Driver(WithTrial):
         check_batch(self.trial, [function(1, quiet, quiet), function(2, quiet, trap)],
                     lambda functions, trial: check.check(MODE, functions, trial))
         error, = self.trial.set_aside
-        self.assertRegex(str(error), "f2 $")
+        self.assertRegex(str(error), "in f2$")
 
 
 class SameCode(WithTrial):

@@ -56,7 +56,9 @@ def compile_failure(outcome: Outcome) -> Failure:
 
 
 def describe_run(outcome: Outcome) -> str:
-    return f"{outcome.describe()}\nThe output ends in: {outcome.stdout[-12:]}"
+    """A driver may print each function's name before it calls it."""
+    names = re.findall(r"^f\d+", outcome.stdout, re.MULTILINE)
+    return outcome.describe() + (f"\nin {names[-1]}" if names else "")
 
 
 @dataclass(frozen=True)

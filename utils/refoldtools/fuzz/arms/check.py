@@ -55,7 +55,7 @@ def draw_mode(llvm: Llvm, configuration: Configuration, seed: int) -> Mode:
     passes, options = random.choice([(whole, ()), (whole, KEEP_ARMS), (FEW_PASSES, KEEP_ARMS)])
     debug, outlines = random.choice([(False, False), (False, False), (True, False), (False, True)])
     # GlobalISel picks other register classes for values that debug instructions name.
-    debug = debug and variations.GLOBAL_ISEL not in drawn
+    debug = debug and all(each.llc != variations.GLOBAL_ISEL for each in drawn)
     return Mode(
         target,
         [*configuration.clang_flags, *(flag for each in drawn for flag in each.clang.split())],

@@ -71,7 +71,8 @@ PROCESSORS = [
 HARDENING = [
     *(Variation(f"{X86}|__aarch64__", f"-fzero-call-used-regs={which}")
       for which in ("used-gpr", "all")),
-    Variation("__x86_64__|__aarch64__|__riscv|__arm__", "-fsanitize=kcfi"),
+    Variation("__x86_64__|__aarch64__|__riscv", "-fsanitize=kcfi"),
+    Variation("__arm__", "-fsanitize=kcfi", executed=False),  # Stock's code crashes.
     Variation(X86, "-fcf-protection=full"),
     Variation(X86, "-mretpoline"),
     Variation(X86, "-mharden-sls=all"),
@@ -91,8 +92,11 @@ HARDENING = [
     Variation("", "-fno-omit-frame-pointer"),
     Variation("__linux__|__riscv", "-fasynchronous-unwind-tables"),
 ]
-GLOBAL_ISEL = Variation("__x86_64__|__aarch64__|__riscv|__arm__",
-                        llc="-global-isel -global-isel-abort=0")
+GLOBAL_ISEL = "-global-isel -global-isel-abort=0"
+SELECTORS = [
+    Variation("__x86_64__|__aarch64__|__riscv", llc=GLOBAL_ISEL),
+    Variation("__arm__", llc=GLOBAL_ISEL, executed=False),  # Stock's code crashes.
+]
 
 
 def draw(random: Random, macros: Collection[str], major: int) -> list[Variation]:
@@ -100,4 +104,4 @@ def draw(random: Random, macros: Collection[str], major: int) -> list[Variation]
         usable = [each for each in choices if holds(each.only, macros) and each.since <= major]
         return random.choice(usable) if usable and random.random() < probability else NONE
 
-    return [pick(PROCESSORS, 0.6), pick(HARDENING, 0.4), pick([GLOBAL_ISEL], 0.2)]
+    return [pick(PROCESSORS, 0.6), pick(HARDENING, 0.4), pick(SELECTORS, 0.2)]
