@@ -158,8 +158,9 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     MF.getRegInfo().invalidateLiveness();
   if (MF.size() < 2)
     return clearUnusedJumpTables(MF, Gate);
-  // Legality: no block may fall into, or move to, another section.
-  if (spansSections(MF))
+  Gate.consider(Rule::MergeTails, MF.front());
+  if (declineIf(spansSections(MF),
+                "no block may fall into, or move to, another section"))
     return Gate.missed(Rule::MergeTails, MF.front(),
                        "the function is already divided into sections");
 

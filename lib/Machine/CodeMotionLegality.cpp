@@ -3,6 +3,7 @@
 #include "Machine/CodeMotionLegality.h"
 #include "Machine/LoopVariantPointers.h"
 #include "Support/LLVMCompat.h"
+#include "Support/Trace.h"
 #include "Target/TargetTraits.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -41,30 +42,35 @@ bool CodeMotionLegality::writesStackPointer(const MachineInstr &MI) const {
 
 bool CodeMotionLegality::isBarrier(const MachineInstr &MI) const {
   const MCInstrDesc &Desc = MI.getDesc();
-  // Legality: the operands do not describe all that these do.
-  if (Desc.isCall() || Desc.hasUnmodeledSideEffects() || Desc.isTerminator() ||
-      MI.isInlineAsm() || MI.isPosition() || MI.isBundled())
+  if (declineIf(Desc.isCall() || Desc.hasUnmodeledSideEffects() ||
+                    Desc.isTerminator() || MI.isInlineAsm() ||
+                    MI.isPosition() || MI.isBundled(),
+                "its operands do not describe all that it does"))
     return true;
-  // Legality: unwind directives describe these.
-  if (MI.getFlag(MachineInstr::FrameSetup) ||
-      MI.getFlag(MachineInstr::FrameDestroy))
+  if (declineIf(MI.getFlag(MachineInstr::FrameSetup) ||
+                    MI.getFlag(MachineInstr::FrameDestroy),
+                "unwind directives describe it"))
     return true;
   for (const MachineOperand &MO : MI.operands())
-    // Legality: memory below the stack pointer may be overwritten at any time.
-    if (MO.isRegMask() || isStackPointerDef(MO))
+    if (declineIf(
+            MO.isRegMask() || isStackPointerDef(MO),
+            "memory below the stack pointer may be overwritten at any time"))
       return true;
-  // Legality: its description omits an access, as for some AVX-512 extracts.
-  if (!Desc.mayStore() &&
-      any_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isStore)) &&
-      !Desc.mayLoad())
+  if (declineIf(
+          !Desc.mayStore() &&
+              any_of(MI.memoperands(),
+                     std::mem_fn(&MachineMemOperand::isStore)) &&
+              !Desc.mayLoad(),
+          "its description omits an access, as for some AVX-512 extracts"))
     return true;
   // The target vetoes only the ends of a sequence that must stay together.
   return TII.isPredicated(MI) || !compat::targetLetsMove(TII, MI, MF);
 }
 
 bool CodeMotionLegality::isMovable(const MachineInstr &MI) const {
-  // Legality: these are observable, in their order and on their path.
-  if (MI.hasOrderedMemoryRef() || MI.mayRaiseFPException() || MI.isConvergent())
+  if (declineIf(MI.hasOrderedMemoryRef() || MI.mayRaiseFPException() ||
+                    MI.isConvergent(),
+                "it is observable, in its order and on its path"))
     return false;
   return !isBarrier(MI) && !MI.isNotDuplicable() &&
          (!MI.isMetaInstruction() || MI.isKill() || MI.isImplicitDef());
@@ -74,18 +80,18 @@ static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
                             const TargetInstrInfo &TII) {
   if (!MI.mayLoadOrStore() || MI.isDereferenceableInvariantLoad())
     return false;
-  // Legality: a trap handler may look at memory.
-  if (MI.mayStore() && Other.mayRaiseFPException())
+  if (declineIf(MI.mayStore() && Other.mayRaiseFPException(),
+                "a trap handler may look at memory"))
     return true;
   if (!Other.mayLoadOrStore())
     return false;
-  // Legality: acquire and release accesses order their neighbours too.
-  if (Other.hasOrderedMemoryRef())
+  if (declineIf(Other.hasOrderedMemoryRef(),
+                "acquire and release accesses order their neighbours too"))
     return true;
   if (!MI.mayStore() && !Other.mayStore())
     return false;
-  // Legality: mayAlias() would take two iterations' pointers for the same.
-  if (shareLoopVariantPointer(MI, Other))
+  if (declineIf(shareLoopVariantPointer(MI, Other),
+                "mayAlias() would take two iterations' pointers for the same"))
     return !TII.areMemAccessesTriviallyDisjoint(MI, Other);
   return MI.mayAlias(static_cast<AAResults *>(nullptr), Other,
                      /*UseTBAA=*/false);
@@ -124,18 +130,19 @@ bool CodeMotionLegality::hiddenWriteConflicts(const MachineInstr &MI,
 
 bool CodeMotionLegality::mayCross(const MachineInstr &MI, Crossed Others,
                                   Direction Way) const {
-  // Legality: M68k's COPY, for one, expands to a move that sets the flags.
-  if (!PseudosDeclareWrites && hiddenWriteConflicts(MI, Others, Way))
+  if (declineIf(!PseudosDeclareWrites && hiddenWriteConflicts(MI, Others, Way),
+                "M68k's COPY, for one, expands to a move that sets the flags"))
     return false;
   for (const MachineOperand &Mine : MI.operands()) {
     if (!Mine.isReg() || !Mine.getReg())
       continue;
     Register Reg = Mine.getReg();
-    // Legality: it may be the floating-point status, which RISC-V's arithmetic
-    // writes without saying so.
-    if (Mine.isImplicit() && Reg.isPhysical() && MRI.isReserved(Reg) &&
-        !MI.getDesc().mayRaiseFPException() &&
-        any_of(Others, std::mem_fn(&MachineInstr::mayRaiseFPException)))
+    if (declineIf(
+            Mine.isImplicit() && Reg.isPhysical() && MRI.isReserved(Reg) &&
+                !MI.getDesc().mayRaiseFPException() &&
+                any_of(Others, std::mem_fn(&MachineInstr::mayRaiseFPException)),
+            "it may be the floating-point status, which RISC-V's arithmetic "
+            "writes without saying so"))
       return false;
     if (Reg.isPhysical() && TRI.isConstantPhysReg(Reg))
       continue;
@@ -150,11 +157,11 @@ bool CodeMotionLegality::mayCross(const MachineInstr &MI, Crossed Others,
             (Mine.isUse() && Theirs.isUse()) ||
             !TRI.regsOverlap(Reg, Theirs.getReg()))
           continue;
-        // Legality: one of the two would read another value.
-        if (Mine.isUse() || Theirs.isUse())
+        if (declineIf(Mine.isUse() || Theirs.isUse(),
+                      "one of the two would read another value"))
           return false;
-        // Legality: the wrong write would be the last one.
-        if (!Scratch || (Way == Direction::Down && !Theirs.isDead()))
+        if (declineIf(!Scratch || (Way == Direction::Down && !Theirs.isDead()),
+                      "the wrong write would be the last one"))
           return false;
         Overwritten |= Theirs.getReg() == Reg;
       }
@@ -163,10 +170,11 @@ bool CodeMotionLegality::mayCross(const MachineInstr &MI, Crossed Others,
         break;
     }
   }
-  // Legality (true): a load or store would see or leave other memory.
-  return none_of(Others, [&](const MachineInstr *Other) {
-    return memoryConflicts(MI, *Other, TII);
-  });
+  return require(none_of(Others,
+                         [&](const MachineInstr *Other) {
+                           return memoryConflicts(MI, *Other, TII);
+                         }),
+                 "a load or store would see or leave other memory");
 }
 
 bool CodeMotionLegality::mayHoistAbove(const MachineInstr &MI,

@@ -3,6 +3,7 @@
 #include "Machine/InstrEquivalence.h"
 #include "Machine/Attachments.h"
 #include "Machine/MemOperands.h"
+#include "Support/Trace.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -71,35 +72,37 @@ static bool sameProbe(const MachineInstr &A, const MachineInstr &B) {
 }
 
 bool haveMergeableAttributes(const MachineInstr &A, const MachineInstr &B) {
-  // Legality: the user asked for each copy to stay.
-  if (A.getFlag(MachineInstr::NoMerge) || B.getFlag(MachineInstr::NoMerge))
+  if (declineIf(A.getFlag(MachineInstr::NoMerge) ||
+                    B.getFlag(MachineInstr::NoMerge),
+                "the user asked for each copy to stay"))
     return false;
-  // Legality: assembly may define labels, or count its own copies.
-  if (A.isInlineAsm())
+  if (declineIf(A.isInlineAsm(),
+                "assembly may define labels, or count its own copies"))
     return false;
-  // Legality: the set of threads that execute it together would change.
-  if (A.isConvergent(MachineInstr::IgnoreBundle) ||
-      B.isConvergent(MachineInstr::IgnoreBundle))
+  if (declineIf(A.isConvergent(MachineInstr::IgnoreBundle) ||
+                    B.isConvergent(MachineInstr::IgnoreBundle),
+                "the set of threads that execute it together would change"))
     return false;
-  // Legality: any other flag, such as those by which later passes find the
-  // prologue and epilogue, may be neither gained nor lost.
-  if ((A.getFlags() ^ B.getFlags()) &
-      ~(IntersectedFlags | MachineInstr::Unpredictable))
+  if (declineIf((A.getFlags() ^ B.getFlags()) &
+                    ~(IntersectedFlags | MachineInstr::Unpredictable),
+                "a flag that later passes rely on differs"))
     return false;
-  // Legality: the profile would be credited to the wrong call site.
-  if (!sameProbe(A, B))
+  if (declineIf(!sameProbe(A, B),
+                "the profile would be credited to the wrong call site"))
     return false;
   if (!canMergeMemOperands(A, B))
     return false;
-  // Legality: only physical registers get a definition on the other path.
-  if (any_of(zip(A.operands(), B.operands()), [](const auto &Pair) {
-        const auto &[X, Y] = Pair;
-        return X.isReg() && Y.isReg() && X.getReg().isVirtual() &&
-               X.isUndef() != Y.isUndef();
-      }))
+  if (declineIf(any_of(zip(A.operands(), B.operands()),
+                       [](const auto &Pair) {
+                         const auto &[X, Y] = Pair;
+                         return X.isReg() && Y.isReg() &&
+                                X.getReg().isVirtual() &&
+                                X.isUndef() != Y.isUndef();
+                       }),
+                "only physical registers get a definition on the other path"))
     return false;
-  // Legality (true): one path would get the other's.
-  return attachmentsOf(A) == attachmentsOf(B);
+  return require(attachmentsOf(A) == attachmentsOf(B),
+                 "one path would get the other's attachments");
 }
 
 bool areEquivalent(const MachineInstr &A, const MachineInstr &B) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Machine/MemOperands.h"
+#include "Support/Trace.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
@@ -19,15 +20,16 @@ static bool hasFixedSize(const MachineMemOperand &MMO) {
 }
 
 static bool canMerge(const MachineMemOperand &A, const MachineMemOperand &B) {
-  // Legality: one loads and one stores, or they differ in a target's flag.
-  if ((A.getFlags() ^ B.getFlags()) &
-      ~(IntersectedFlags | MachineMemOperand::MOVolatile))
+  if (declineIf((A.getFlags() ^ B.getFlags()) &
+                    ~(IntersectedFlags | MachineMemOperand::MOVolatile),
+                "one loads and one stores, or they differ in a target's flag"))
     return false;
-  // Legality: an operand names one address space.
-  if (A.getAddrSpace() != B.getAddrSpace())
+  if (declineIf(A.getAddrSpace() != B.getAddrSpace(),
+                "an operand names one address space"))
     return false;
-  // Legality: only the target knows which scope is the wider.
-  if (A.isAtomic() && B.isAtomic() && A.getSyncScopeID() != B.getSyncScopeID())
+  if (declineIf(A.isAtomic() && B.isAtomic() &&
+                    A.getSyncScopeID() != B.getSyncScopeID(),
+                "only the target knows which scope is the wider"))
     return false;
   return A.getSize() == B.getSize() || (hasFixedSize(A) && hasFixedSize(B));
 }
@@ -37,13 +39,13 @@ static bool isOrdered(const MachineMemOperand *MMO) {
 }
 
 bool canMergeMemOperands(const MachineInstr &A, const MachineInstr &B) {
-  // Legality: expansions of pseudo-instructions count on having an operand.
-  if (A.isPseudo() && A.memoperands_empty() != B.memoperands_empty())
+  if (declineIf(A.isPseudo() && A.memoperands_empty() != B.memoperands_empty(),
+                "expansions of pseudo-instructions count on having an operand"))
     return false;
   if (A.memoperands_empty() || B.memoperands_empty())
-    // Legality (true): no list of operands says both "anything" and "atomic".
-    return none_of(A.memoperands(), isOrdered) &&
-           none_of(B.memoperands(), isOrdered);
+    return require(none_of(A.memoperands(), isOrdered) &&
+                       none_of(B.memoperands(), isOrdered),
+                   "no list of operands says both 'anything' and 'atomic'");
   return std::equal(A.memoperands_begin(), A.memoperands_end(),
                     B.memoperands_begin(), B.memoperands_end(),
                     [](const MachineMemOperand *X, const MachineMemOperand *Y) {

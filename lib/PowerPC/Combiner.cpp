@@ -123,9 +123,9 @@ static std::optional<Plan> match(MachineInstr &Root, unsigned P) {
   std::optional<Plan> Found =
       P < ConstantFirst ? matchChain(Root, P == AddLeaf ? Add : MulAdd)
                         : matchPressure(Root, P);
-  // Legality: all the work moves down to the root.
-  if (Found && std::any_of(Found->Old.front()->getIterator(),
-                           Root.getIterator(), accessesFPStatus))
+  if (declineIf(Found && std::any_of(Found->Old.front()->getIterator(),
+                                     Root.getIterator(), accessesFPStatus),
+                "all the work moves down to the root"))
     return std::nullopt;
   return Found;
 }

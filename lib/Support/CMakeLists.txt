@@ -5,4 +5,5 @@ target_sources(RefoldObjects PRIVATE
   Options.cpp
   RuleGate.cpp
   Rules.cpp
+  Trace.cpp
 )

@@ -44,6 +44,9 @@ struct Flags {
       cl::desc("Where a failed check writes its reproducer")};
   cl::opt<bool> Stats{"refold-stats", Ours,
                       cl::desc("Print how often each rule fired")};
+  cl::list<std::string> Trace{
+      "refold-trace", Ours, cl::CommaSeparated, cl::value_desc("names"),
+      cl::desc("Print what these rules consider, and why they decline")};
   cl::opt<std::string> Bisect{"refold-bisect", Ours,
                               cl::value_desc("function:number"),
                               cl::desc("Take no step after this one")};
@@ -104,7 +107,8 @@ static void readEnvironment() {
   Given->PrintVersion.setCallback(
       [](bool) { errs() << (Version + "\n").str(); });
 
-  SmallPtrSet<cl::Option *, 8> FromHere = {std::addressof(Given->Disable)};
+  SmallPtrSet<cl::Option *, 8> FromHere = {std::addressof(Given->Disable),
+                                           std::addressof(Given->Trace)};
   for (StringRef Word : Words) {
     auto [Name, Value] = Word.ltrim('-').split('=');
     cl::Option *Flag = Word.starts_with("-") && Name.starts_with("refold-")
@@ -140,6 +144,18 @@ static std::string knownNames() {
   for (const RuleInfo &R : allRules())
     Names += ", " + R.Name.str();
   return Names;
+}
+
+static RuleSet tracedRules() {
+  Options Named;
+  for (const std::string &Name : Given->Trace)
+    if (!disableByName(Named, Name))
+      reportSetupError("-refold-trace: unknown name '" + Name +
+                       "'; known names: " + knownNames());
+  for (const RuleInfo &R : allRules())
+    if (Named.disables(R.Owner))
+      Named.DisabledRules.set(static_cast<unsigned>(R.Id));
+  return Named.DisabledRules;
 }
 
 static BisectStep parseStep(StringRef Text) {
@@ -178,6 +194,7 @@ static Options readOptions() {
   Result.VerifySummary = Given->VerifySummary;
   Result.VerifyDirectory = Given->VerifyDirectory;
   Result.Stats = Given->Stats;
+  Result.TracedRules = tracedRules();
   Result.WarnAboutLTO = Given->WarnAboutLTO;
   Result.BisectLog = Given->BisectLog;
   if (Given->Bisect.getNumOccurrences())

@@ -25,6 +25,7 @@ struct BisectStep {
 struct Options {
   std::bitset<NumComponents> DisabledComponents;
   RuleSet DisabledRules;
+  RuleSet TracedRules;
   bool Conservative = false;
   bool ForceBold = false;
   bool Verify = false;

@@ -75,7 +75,8 @@ static DebugLoc firstLocation(const MachineBasicBlock &MBB) {
 }
 
 RuleGate::RuleGate(const MachineFunction &MF)
-    : Chosen(options()), Disabled(Chosen.DisabledRules) {
+    : Chosen(options()), Disabled(Chosen.DisabledRules),
+      Traces(Chosen.TracedRules.any()) {
   const Triple &Target = MF.getTarget().getTargetTriple();
   if (!Chosen.ForceBold && !isExecuted(Target)) {
     Disabled |= boldRules();
@@ -98,6 +99,8 @@ void RuleGate::recordAt(Rule R, const MachineBasicBlock &MBB,
     remark<MachineOptimizationRemark>(R, MBB, Loc, ruleInfo(R).Summary);
   if (Chosen.Stats)
     count(R);
+  if (Traces)
+    trace::applied(R);
 }
 
 bool RuleGate::allows(Rule R, const MachineInstr &At) {
@@ -125,12 +128,14 @@ bool RuleGate::admit(Rule R, const MachineBasicBlock &At) {
 }
 
 void RuleGate::missed(Rule R, const MachineInstr &At, StringRef Reason) {
+  trace::declined(Reason);
   if (WantsRemarks && enabled(R))
     remark<MachineOptimizationRemarkMissed>(R, *At.getParent(),
                                             At.getDebugLoc(), Reason);
 }
 
 void RuleGate::missed(Rule R, const MachineBasicBlock &At, StringRef Reason) {
+  trace::declined(Reason);
   if (WantsRemarks && enabled(R))
     remark<MachineOptimizationRemarkMissed>(R, At, firstLocation(At), Reason);
 }

@@ -4,12 +4,13 @@
 #define REFOLD_SUPPORT_RULEGATE_H
 
 #include "Support/Options.h"
+#include "Support/Trace.h"
+#include "llvm/CodeGen/MachineInstr.h"
 
 namespace llvm {
 class DebugLoc;
 class MachineBasicBlock;
 class MachineFunction;
-class MachineInstr;
 } // namespace llvm
 
 namespace refold {
@@ -19,9 +20,20 @@ namespace refold {
 class RuleGate {
 public:
   explicit RuleGate(const llvm::MachineFunction &MF);
+  ~RuleGate() { trace::end(); }
 
   /// Whether looking for \p R is worth while.
   bool enabled(Rule R) const { return !Disabled[static_cast<unsigned>(R)]; }
+
+  /// Tells the trace what the declineIf()s that follow are about.
+  void consider(Rule R, const llvm::MachineInstr &At) const {
+    if (Traces)
+      trace::begin(R, *At.getParent(), &At);
+  }
+  void consider(Rule R, const llvm::MachineBasicBlock &At) const {
+    if (Traces)
+      trace::begin(R, At, nullptr);
+  }
 
   /// Ask once, just before applying a matched rewrite. On false, do not apply.
   bool admit(Rule R, const llvm::MachineInstr &At);
@@ -46,6 +58,7 @@ private:
   const Options &Chosen;
   RuleSet Disabled;
   bool WantsRemarks;
+  bool Traces;
 };
 
 } // namespace refold

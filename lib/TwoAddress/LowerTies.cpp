@@ -107,8 +107,9 @@ static void renameUndefSource(Context &C, const Tie &T) {
   unsigned SubIdx = T.use().getSubReg();
   narrowToSource(C, T.def().getReg(), Source);
   readResult(T.use(), T.def());
-  // Legality: an early-clobber result shares its register with no other input.
-  if (T.def().isEarlyClobber())
+  if (declineIf(
+          T.def().isEarlyClobber(),
+          "an early-clobber result shares its register with no other input"))
     return;
   for (MachineOperand &MO : T.MI->operands()) {
     if (!isReadOf(MO, Source) || MO.isTied() || !MO.isUndef())
@@ -130,22 +131,23 @@ static bool relocateInPlace(Context &C, const Tie &T) {
   Register Source = T.use().getReg(), Result = T.def().getReg();
   if (!Source.isVirtual() || !Result.isVirtual() || T.use().getSubReg())
     return false;
-  // Legality: the collector may change the register, so its value must die.
-  if (!kills(*T.MI, Source))
+  if (declineIf(!kills(*T.MI, Source),
+                "the collector may change the register, so its value must die"))
     return false;
-  // Legality: two results cannot share one register.
-  if (countTiedReads(*T.MI, Source) > 1)
+  if (declineIf(countTiedReads(*T.MI, Source) > 1,
+                "two results cannot share one register"))
     return false;
-  // Legality: another definition of the result would overwrite the source.
-  if (!C.MRI.hasOneDef(Result))
+  if (declineIf(!C.MRI.hasOneDef(Result),
+                "another definition of the result would overwrite the source"))
     return false;
-  // Legality: a source that is assigned again would overwrite the result.
-  if (count_if(C.MRI.def_operands(Source), [](const MachineOperand &Def) {
-        return !Def.isTied() && !Def.readsReg();
-      }) > 1)
+  if (declineIf(count_if(C.MRI.def_operands(Source),
+                         [](const MachineOperand &Def) {
+                           return !Def.isTied() && !Def.readsReg();
+                         }) > 1,
+                "a source that is assigned again would overwrite the result"))
     return false;
-  // Legality: the one register must suit the readers of both.
-  if (!C.MRI.constrainRegClass(Source, C.MRI.getRegClass(Result)))
+  if (declineIf(!C.MRI.constrainRegClass(Source, C.MRI.getRegClass(Result)),
+                "the one register must suit the readers of both"))
     return false;
   takeKill(*T.MI, Source);
   while (!C.MRI.reg_empty(Result))
@@ -159,17 +161,18 @@ static bool relocateInPlace(Context &C, const Tie &T) {
 /// can die before the instruction.
 static void switchUntiedReads(Context &C, const Tie &T, Register Source,
                               unsigned SubIdx, bool EarlyClobber) {
-  // Legality: an early-clobber result is written before the inputs are read.
-  if (EarlyClobber)
+  if (declineIf(
+          EarlyClobber,
+          "an early-clobber result is written before the inputs are read"))
     return;
   for (MachineOperand &MO : T.MI->operands()) {
     if (!isReadOf(MO, Source) || MO.isTied())
       continue;
-    // Legality: the copy holds only the lanes that the tied use read.
-    if (MO.getSubReg() != SubIdx)
+    if (declineIf(MO.getSubReg() != SubIdx,
+                  "the copy holds only the lanes that the tied use read"))
       continue;
-    // Legality: the operand may need a class that the result cannot have.
-    if (!admitsResult(C, MO, T.def()))
+    if (declineIf(!admitsResult(C, MO, T.def()),
+                  "the operand may need a class that the result cannot have"))
       continue;
     readResult(MO, T.def());
   }

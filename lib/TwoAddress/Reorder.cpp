@@ -15,11 +15,11 @@ static constexpr unsigned LongRegion = 32;
 
 static bool mayReorder(const Context &C, const InstrList &Region) {
   return none_of(Region, [&](const MachineInstr *MI) {
-    // Legality: the target knows of state that operands do not show.
-    if (C.TII.isSchedulingBoundary(*MI, MI->getParent(), C.MF))
+    if (declineIf(C.TII.isSchedulingBoundary(*MI, MI->getParent(), C.MF),
+                  "the target knows of state that operands do not show"))
       return true;
-    // Legality (false): nothing crosses a label, a bundle or a side effect.
-    return C.legality().isBarrier(*MI);
+    return declineIf(C.legality().isBarrier(*MI),
+                     "nothing crosses a label, a bundle or a side effect");
   });
 }
 
@@ -54,8 +54,8 @@ InstrList regionToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
 }
 
 static bool canMove(const Context &C, const MachineInstr &MI) {
-  // Legality: an ordered access, or one that may trap, keeps its place.
-  if (!C.legality().isMovable(MI))
+  if (declineIf(!C.legality().isMovable(MI),
+                "an ordered access, or one that may trap, keeps its place"))
     return false;
   // Moving an access to an allocatable register would lengthen its fixed range.
   return none_of(MI.operands(), [&](const MachineOperand &MO) {
@@ -118,6 +118,7 @@ static std::optional<Reordering> validate(const Context &C, Reordering Plan,
 std::optional<Reordering> planSink(const Context &C, const InstrList &Region,
                                    Register Reg) {
   MachineInstr &First = *Region.front();
+  C.Gate.consider(Rule::SinkPastLastUse, First);
   if (!C.legality().maySinkBelow(First, Region.back()) || !canMove(C, First))
     return std::nullopt;
   Reordering Plan{Region, {}, {&First}, /*Sinks=*/true, /*Bold=*/false};
@@ -155,6 +156,7 @@ static bool wouldWait(const Context &C, RegisterEvents &Events,
 
 std::optional<Reordering> planRaise(const Context &C, RegisterEvents &Events,
                                     const InstrList &Region, Register Reg) {
+  C.Gate.consider(Rule::RaiseLastUse, *Region.back());
   if (!C.legality().mayHoistAbove(*Region.back(), Region.front()))
     return std::nullopt;
   Reordering Plan{Region, {}, {}, /*Sinks=*/false, /*Bold=*/false};

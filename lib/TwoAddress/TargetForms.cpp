@@ -17,8 +17,9 @@ namespace refold::twoaddr {
 static bool swapWithTied(Context &C, const Tie &T, unsigned OtherIdx,
                          Rule Why) {
   unsigned TiedIdx = T.UseIdx;
-  // Legality: the hook swaps whichever two operands it is given.
-  if (!C.TII.findCommutedOpIndices(*T.MI, TiedIdx, OtherIdx))
+  C.Gate.consider(Why, *T.MI);
+  if (declineIf(!C.TII.findCommutedOpIndices(*T.MI, TiedIdx, OtherIdx),
+                "the hook swaps whichever two operands it is given"))
     return false;
   return C.Gate.allows(Why, *T.MI) &&
          C.TII.commuteInstruction(*T.MI, /*NewMI=*/false, TiedIdx, OtherIdx);
@@ -34,21 +35,24 @@ bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why) {
 /// What the targets' hooks take for granted, and do not all check.
 static bool hookMayConvert(const Context &C, const MachineInstr &MI) {
   return none_of(MI.operands(), [&](const MachineOperand &MO) {
-    // Legality: x86 prints the address of the GOT for an ADD only.
-    if (MO.isSymbol())
+    if (declineIf(MO.isSymbol(),
+                  "x86 prints the address of the GOT for an ADD only"))
       return MO.getTargetFlags() != 0;
-    // Legality: SystemZ's other form sets the condition code differently.
-    return MO.isReg() && MO.isDef() && MO.isImplicit() && !MO.isDead() &&
-           MO.getReg().isPhysical() && !C.MRI.isReserved(MO.getReg());
+    return declineIf(
+        MO.isReg() && MO.isDef() && MO.isImplicit() && !MO.isDead() &&
+            MO.getReg().isPhysical() && !C.MRI.isReserved(MO.getReg()),
+        "SystemZ's other form sets the condition code differently");
   });
 }
 
 MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why) {
   if (!T.MI->isConvertibleTo3Addr(MachineInstr::AnyInBundle))
     return nullptr;
-  // Legality: only AMDGPU's hook knows what to do with a bundle.
-  if (T.MI->isBundled() &&
-      !(T.MI->isBundle() && C.MF.getTarget().getTargetTriple().isAMDGCN()))
+  C.Gate.consider(Why, *T.MI);
+  if (declineIf(T.MI->isBundled() &&
+                    !(T.MI->isBundle() &&
+                      C.MF.getTarget().getTargetTriple().isAMDGCN()),
+                "only AMDGPU's hook knows what to do with a bundle"))
     return nullptr;
   if (!C.Gate.allows(Why, *T.MI))
     return nullptr;

@@ -52,6 +52,7 @@ static bool run(Context &C, TieOptimizer *Improve) {
       else
         Pending.push_back(&*Next++);
     }
+  trace::end();
   for (MachineInstr *MI : Pending)
     lower(C, *MI);
   return Changed;

@@ -68,11 +68,13 @@ static MachineInstr *shuffleOneInput(Context &C, const Tie &T, StringRef Name) {
   std::optional<unsigned> Lanes = lanesPicked(*T.MI, Name);
   if (!Lanes)
     return nullptr;
-  // Legality: PSHUFD has one input.
-  if (!T.use().isIdenticalTo(T.MI->getOperand(2)))
+  C.Gate.consider(Rule::SelfShuffle, *T.MI);
+  if (declineIf(!T.use().isIdenticalTo(T.MI->getOperand(2)),
+                "PSHUFD has one input"))
     return nullptr;
-  // Legality: SSE1 has SHUFPS, but no integer vectors and so no PSHUFD.
-  if (!C.MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v4i32))
+  if (declineIf(
+          !C.MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v4i32),
+          "SSE1 has SHUFPS, but no integer vectors and so no PSHUFD"))
     return nullptr;
   if (!C.Gate.admit(Rule::SelfShuffle, *T.MI))
     return nullptr;
@@ -84,14 +86,15 @@ static MachineInstr *unfoldImmediate(Context &C, const Tie &T, StringRef Name) {
   bool Is64Bit = Name.consume_back("64ri32");
   if (!Is64Bit && !Name.consume_back("32ri"))
     return nullptr;
-  // Legality: the inputs change places.
-  if (!is_contained({"AND", "OR", "XOR", "ADD"}, Name))
+  C.Gate.consider(Rule::UnfoldImmediate, *T.MI);
+  if (declineIf(!is_contained({"AND", "OR", "XOR", "ADD"}, Name),
+                "the inputs change places"))
     return nullptr;
   const MachineOperand &Constant = T.MI->getOperand(2);
   if (!Constant.isImm() || isInt<8>(static_cast<int32_t>(Constant.getImm())))
     return nullptr;
-  // Legality: the short move zero-extends, and the original sign-extends.
-  if (Is64Bit && static_cast<int32_t>(Constant.getImm()) < 0)
+  if (declineIf(Is64Bit && static_cast<int32_t>(Constant.getImm()) < 0,
+                "the short move zero-extends, and the original sign-extends"))
     return nullptr;
   if (!C.Gate.admit(Rule::UnfoldImmediate, *T.MI))
     return nullptr;
@@ -110,12 +113,12 @@ static MachineInstr *multiplyForShift(Context &C, const Tie &T,
                                       StringRef Name) {
   if (Name != "SHL32ri" && Name != "SHL64ri")
     return nullptr;
+  C.Gate.consider(Rule::ShiftToMultiply, *T.MI);
   // It takes two cycles more, and only an 8-bit factor makes it shorter.
   uint64_t Count = T.MI->getOperand(2).getImm();
   if (!C.MF.getFunction().hasMinSize() || Count > 6)
     return nullptr;
-  // Legality: the two set the flags differently.
-  if (!flagsAreDead(*T.MI))
+  if (declineIf(!flagsAreDead(*T.MI), "the two set the flags differently"))
     return nullptr;
   if (!C.Gate.admit(Rule::ShiftToMultiply, *T.MI))
     return nullptr;
@@ -140,9 +143,9 @@ bool useX86Form(Context &C, const Tie &T) {
   MachineInstr &MI = *T.MI;
   if (!C.MF.getTarget().getTargetTriple().isX86() || MI.isBundled())
     return false;
-  // Legality: an operand added to the opcode's own would be lost.
-  if (MI.getNumOperands() !=
-      MI.getDesc().getNumOperands() + MI.getDesc().implicit_defs().size())
+  if (declineIf(MI.getNumOperands() != MI.getDesc().getNumOperands() +
+                                           MI.getDesc().implicit_defs().size(),
+                "an operand added to the opcode's own would be lost"))
     return false;
   StringRef Name = C.TII.getName(MI.getOpcode());
   Replacement Change(C, MI);

@@ -62,8 +62,8 @@ static bool collapseBranch(FoldingContext &F, MachineBasicBlock &B) {
   const BranchInfo &E = F.CFG[B].Branch;
   if (E.Kind != BranchKind::Conditional || E.TBB != E.FBB)
     return false;
-  // Legality: the branch also counts down.
-  if (branchHasEffect(F, B))
+  F.Gate.consider(Rule::CollapseBranch, B);
+  if (declineIf(branchHasEffect(F, B), "the branch also counts down"))
     return false;
   if (!F.Gate.admit(Rule::CollapseBranch, B))
     return false;
@@ -77,16 +77,17 @@ static bool mayAbsorbSuccessor(const FoldingContext &F, MachineBasicBlock &B) {
       N.Branch.TBB->pred_size() != 1)
     return false;
   MachineBasicBlock &Next = *N.Branch.TBB;
-  // Legality: an unwind or asm-goto edge leaves from the middle of no block.
-  if (N.HasHiddenEdges || &Next == &B)
+  F.Gate.consider(Rule::JoinBlocks, B);
+  if (declineIf(
+          N.HasHiddenEdges || &Next == &B,
+          "an unwind or asm-goto edge leaves from the middle of no block"))
     return false;
-  // Legality: the label is still needed.
-  if (EditableCFG::isPinned(Next))
+  if (declineIf(EditableCFG::isPinned(Next), "the label is still needed"))
     return false;
   const BranchInfo &After = F.CFG[Next].Branch;
-  // Legality: a fall-through that cannot become a jump must stay in place.
-  if (After.Kind == BranchKind::Unanalyzable && After.FBB &&
-      F.CFG.next(B) != &Next)
+  if (declineIf(After.Kind == BranchKind::Unanalyzable && After.FBB &&
+                    F.CFG.next(B) != &Next,
+                "a fall-through that cannot become a jump must stay in place"))
     return false;
   return true;
 }
@@ -121,11 +122,12 @@ static bool bypassEmptyBlock(FoldingContext &F, MachineBasicBlock &B) {
       !hasEmptyBody(B))
     return false;
   MachineBasicBlock &To = *N.Branch.TBB;
-  // Legality: the label or the block's other edges are still needed.
-  if (EditableCFG::isPinned(B) || N.HasHiddenEdges)
+  F.Gate.consider(Rule::BypassEmpty, B);
+  if (declineIf(EditableCFG::isPinned(B) || N.HasHiddenEdges,
+                "the label or the block's other edges are still needed"))
     return false;
-  // Legality: no branch enters a pad or another funclet.
-  if (To.isEHPad() || F.CFG[To].Scope != N.Scope)
+  if (declineIf(To.isEHPad() || F.CFG[To].Scope != N.Scope,
+                "no branch enters a pad or another funclet"))
     return false;
 
   // A block that stays keeps its jump-table entries, and so their edges.

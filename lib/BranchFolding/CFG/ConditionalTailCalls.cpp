@@ -34,13 +34,14 @@ static bool foldInto(FoldingContext &F, MachineBasicBlock &B,
   Condition Cond;
   if (!Call || F.TII.analyzeBranch(B, Taken, Other, Cond) || Cond.empty())
     return false;
+  F.Gate.consider(Rule::ConditionalTailCall, *Call);
   if (!Other)
     Other = B.getNextNode();
-  // Legality: the edge that is dropped must be the branch's alone.
-  if (Taken == Other || (Taken != &Callee && Other != &Callee))
+  if (declineIf(Taken == Other || (Taken != &Callee && Other != &Callee),
+                "the edge that is dropped must be the branch's alone"))
     return false;
-  // Legality: the target builds the new call from the operands alone.
-  if (hasAttachments(*Call))
+  if (declineIf(hasAttachments(*Call),
+                "the target builds the new call from the operands alone"))
     return false;
   // A far conditional jump is longer than a near one to a block that stays.
   if (F.MF.getFunction().hasOptSize() && Callee.pred_size() > 1 &&

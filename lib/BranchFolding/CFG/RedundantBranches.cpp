@@ -28,23 +28,23 @@ bool branchHasEffect(const FoldingContext &F, MachineBasicBlock &B) {
 
 static bool isDeadComputation(const FoldingContext &F, const MachineInstr &MI,
                               const LiveRegUnits &Live) {
-  // Legality: it does more than produce values.
-  if (!F.Motion.isMovable(MI) || MI.mayStore())
+  if (declineIf(!F.Motion.isMovable(MI) || MI.mayStore(),
+                "it does more than produce values"))
     return false;
   const MachineRegisterInfo &MRI = F.MF.getRegInfo();
   return !MI.all_defs().empty() &&
          all_of(MI.all_defs(), [&](const MachineOperand &Def) {
            Register Reg = Def.getReg();
-           // Legality (true): something reads the result.
-           return Reg.isPhysical() &&
-                  (F.TRI.isConstantPhysReg(Reg) ||
-                   (!MRI.isReserved(Reg) && Live.available(Reg)));
+           return require(Reg.isPhysical() &&
+                              (F.TRI.isConstantPhysReg(Reg) ||
+                               (!MRI.isReserved(Reg) && Live.available(Reg))),
+                          "something reads the result");
          });
 }
 
 static void deleteDeadCompare(FoldingContext &F, MachineBasicBlock &B) {
-  // Legality: the clearing looks dead.
-  if (F.clearsRegisters())
+  F.Gate.consider(Rule::DeadCompare, B);
+  if (declineIf(F.clearsRegisters(), "the clearing looks dead"))
     return;
   LiveRegUnits Live(F.TRI);
   Live.addLiveOuts(B);
@@ -96,8 +96,8 @@ static bool keepsCondition(const FoldingContext &F, MachineBasicBlock &B) {
       continue;
     }
     for (Register Reg : Tested)
-      // Legality: the second branch tests another value.
-      if (MI.modifiesRegister(Reg, &F.TRI))
+      if (declineIf(MI.modifiesRegister(Reg, &F.TRI),
+                    "the second branch tests another value"))
         return false;
     if (++Seen > Window || F.Motion.isBarrier(MI))
       return false;
@@ -136,13 +136,13 @@ static MachineBasicBlock *knownTarget(const FoldingContext &F,
                                  : std::nullopt;
   if (!Same)
     return nullptr;
-  // Legality: the first branch changed what both test.
-  if (branchHasEffect(F, From))
+  if (declineIf(branchHasEffect(F, From),
+                "the first branch changed what both test"))
     return nullptr;
   if (!F.NamesTableEarly)
     F.NamesTableEarly = namesTableEarly(F.MF);
-  // Legality: a table that no jump uses any more is not emitted.
-  if (*F.NamesTableEarly)
+  if (declineIf(*F.NamesTableEarly,
+                "a table that no jump uses any more is not emitted"))
     return nullptr;
   return (First.Branch.TBB == &B) == *Same ? Second.Branch.TBB
                                            : Second.Branch.FBB;
@@ -153,8 +153,9 @@ bool removeRepeatedTest(FoldingContext &F, MachineBasicBlock &B) {
   if (N.Branch.Kind != BranchKind::Conditional ||
       !F.Gate.enabled(Rule::RepeatedTest) || F.hardensSpeculation())
     return false;
-  // Legality: the block has ways in or out that its branches do not show.
-  if (N.HasHiddenEdges || EditableCFG::isPinned(B))
+  F.Gate.consider(Rule::RepeatedTest, B);
+  if (declineIf(N.HasHiddenEdges || EditableCFG::isPinned(B),
+                "the block has ways in or out that its branches do not show"))
     return false;
   if (B.pred_size() == 1) {
     MachineBasicBlock *To = knownTarget(F, **B.pred_begin(), B);
@@ -164,11 +165,12 @@ bool removeRepeatedTest(FoldingContext &F, MachineBasicBlock &B) {
     return true;
   }
 
-  // Legality: the other ways in need the branch, so the whole block is skipped.
-  if (!hasEmptyBody(B))
+  if (declineIf(
+          !hasEmptyBody(B),
+          "the other ways in need the branch, so the whole block is skipped"))
     return false;
-  // Legality: skipping a loop's header would give the loop a second entry.
-  if (needsStructuredCFG(F.MF))
+  if (declineIf(needsStructuredCFG(F.MF),
+                "skipping a loop's header would give the loop a second entry"))
     return false;
   bool Changed = false;
   for (MachineBasicBlock *From : to_vector<8>(B.predecessors())) {

@@ -30,8 +30,7 @@ BranchSequence::BranchSequence(const FoldingContext &F, MachineBasicBlock &B,
       continue;
     if (Found || Instrs.size() - Branches == (FarCompare ? CompareReach : 1))
       break;
-    // Legality: nothing crosses it.
-    if (F.Motion.isBarrier(MI))
+    if (declineIf(F.Motion.isBarrier(MI), "a barrier is in the way"))
       break;
     Instrs.push_back(&MI);
     Found = any_of(MI.all_defs(), FeedsBranch);

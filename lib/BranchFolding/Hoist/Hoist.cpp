@@ -102,12 +102,14 @@ bool Hoister::mayHoistInto() const {
       (N.Branch.Kind != BranchKind::Conditional && !IsSwitch))
     return false;
   for (const MachineBasicBlock *Succ : B.successors())
-    // Legality: another way into the successor would miss the instruction.
-    if (Succ->pred_size() != 1 || EditableCFG::isPinned(*Succ) || Succ == &B)
+    if (declineIf(Succ->pred_size() != 1 || EditableCFG::isPinned(*Succ) ||
+                      Succ == &B,
+                  "another way into the successor would miss the instruction"))
       return false;
   for (const MachineInstr &Branch : B.terminators())
-    // Legality: the operands do not describe all that it does.
-    if (!Branch.isDebugInstr() && (!Branch.isBranch() || Branch.isBundle()))
+    if (declineIf(!Branch.isDebugInstr() &&
+                      (!Branch.isBranch() || Branch.isBundle()),
+                  "the operands do not describe all that it does"))
       return false;
   return true;
 }
@@ -118,8 +120,7 @@ void Hoister::readHead(MachineBasicBlock &Succ,
   for (MachineInstr &MI : make_range(From, Succ.end())) {
     if (isDebugOrProbe(MI) || MI.isCFIInstruction())
       continue;
-    // Legality: nothing crosses it.
-    if (F.Motion.isBarrier(MI))
+    if (declineIf(F.Motion.isBarrier(MI), "a barrier is in the way"))
       break;
     Head.push_back(&MI);
     if (Head.size() == (Bold ? Window : 1))
@@ -133,8 +134,8 @@ bool Hoister::mayRise(ArrayRef<unsigned> Positions,
   for (auto [Head, Position] : zip(Heads, Positions)) {
     Crossed.assign(Passed.begin(), Passed.end());
     Crossed.append(Head.begin(), Head.begin() + Position);
-    // Legality: on this path it depends on an instruction it would cross.
-    if (!F.Motion.mayHoistAbove(*Head[Position], Crossed))
+    if (declineIf(!F.Motion.mayHoistAbove(*Head[Position], Crossed),
+                  "on this path it depends on an instruction it would cross"))
       return false;
   }
   return true;
@@ -153,6 +154,7 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) {
     Positions.push_back(Equivalent - Head.begin());
   }
 
+  F.Gate.consider(Rule::Hoist, Model);
   if (!Ending)
     Ending.emplace(F, B, /*FarCompare=*/Bold);
   HoistPlan Plan{{},
@@ -160,11 +162,13 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) {
                  F.CFG[B].Branch.Kind != BranchKind::Conditional};
   for (auto [Head, At] : zip(Heads, Positions)) {
     MachineInstr &MI = *Head[At];
-    // Legality: every copy must be free to move, not just the one that stays.
-    if (!F.Motion.isMovable(MI))
+    if (declineIf(
+            !F.Motion.isMovable(MI),
+            "every copy must be free to move, not just the one that stays"))
       return std::nullopt;
-    // Legality: a scheduler could then move it above an access that it needs.
-    if (mayAccessLaterIteration(MI, B))
+    if (declineIf(
+            mayAccessLaterIteration(MI, B),
+            "a scheduler could then move it above an access that it needs"))
       return std::nullopt;
     Plan.ByDependence |= At != 0 || (MI.mayLoadOrStore() &&
                                      !MI.isDereferenceableInvariantLoad());
@@ -204,6 +208,7 @@ void Hoister::apply(const HoistPlan &Plan) {
 }
 
 bool Hoister::run() {
+  F.Gate.consider(Rule::Hoist, B);
   if (!mayHoistInto())
     return false;
   for (MachineBasicBlock *Succ : B.successors())

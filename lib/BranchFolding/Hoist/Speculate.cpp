@@ -21,8 +21,8 @@ static constexpr unsigned MaxSpeculated = 2;
 
 /// Whether \p MI costs a cycle and cannot fault, whatever its inputs.
 static bool isHarmless(const FoldingContext &F, const MachineInstr &MI) {
-  // Legality: it could fault, or be seen, on the path that skipped it.
-  if (!traitsOf(F.MF).isSpeculatable(MI) || hasAttachments(MI))
+  if (declineIf(!traitsOf(F.MF).isSpeculatable(MI) || hasAttachments(MI),
+                "it could fault, or be seen, on the path that skipped it"))
     return false;
   if (!F.Motion.isMovable(MI))
     return false;
@@ -39,9 +39,9 @@ static bool writesOnlyDeadRegisters(const FoldingContext &F,
   for (const MachineInstr *MI : Body)
     for (const MachineOperand &Def : MI->all_defs()) {
       Register Reg = Def.getReg();
-      // Legality: the other path needs what is there.
-      if (!Reg.isPhysical() || F.MF.getRegInfo().isReserved(Reg) ||
-          !Live.available(Reg))
+      if (declineIf(!Reg.isPhysical() || F.MF.getRegInfo().isReserved(Reg) ||
+                        !Live.available(Reg),
+                    "the other path needs what is there"))
         return false;
     }
   return true;
@@ -81,6 +81,7 @@ static bool speculateSuccessor(FoldingContext &F, MachineBasicBlock &Succ) {
   MachineBasicBlock &OtherSucc =
       Branching.TBB == &Succ ? *Branching.FBB : *Branching.TBB;
 
+  F.Gate.consider(Rule::LiftArm, Succ);
   SmallVector<MachineInstr *, MaxSpeculated> Body;
   for (MachineInstr &MI : make_range(Succ.begin(), Succ.getFirstTerminator())) {
     if (MI.isDebugInstr())
@@ -102,8 +103,8 @@ static bool speculateSuccessor(FoldingContext &F, MachineBasicBlock &Succ) {
   };
   if (!AllRise()) {
     Passed = Ending.branches();
-    // Legality: it depends on an instruction it would cross.
-    if (!Ending.mayPartCompareFromBranch() || !AllRise())
+    if (declineIf(!Ending.mayPartCompareFromBranch() || !AllRise(),
+                  "it depends on an instruction it would cross"))
       return false;
   }
   if (!F.Gate.admit(Rule::LiftArm, *Body.front()))

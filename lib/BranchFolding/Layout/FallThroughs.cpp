@@ -109,8 +109,10 @@ void ChainBuilder::findEnds() {
 }
 
 bool ChainBuilder::mayFallInto(MachineBasicBlock &From, MachineBasicBlock &To) {
-  // Legality: nothing falls into these.
-  if (To.isEntryBlock() || To.isEHPad() || F.CFG[From].Scope != F.CFG[To].Scope)
+  F.Gate.consider(Rule::FallThrough, From);
+  if (declineIf(To.isEntryBlock() || To.isEHPad() ||
+                    F.CFG[From].Scope != F.CFG[To].Scope,
+                "nothing may fall into it"))
     return false;
   // Its padding would be executed.
   return To.getAlignment() == 1 || !F.afterPlacement();

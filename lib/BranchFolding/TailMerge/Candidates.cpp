@@ -93,12 +93,12 @@ bool TailMerger::mayContinue(const Tail &A, const MachineInstr &NextOfA,
                              unsigned Length) const {
   if (!areEquivalent(NextOfA, NextOfB))
     return false;
-  // Legality: gathering would part it from its unwind directives.
-  if (!(A.isContiguous(Length) && B.isContiguous(Length)) &&
-      F.Motion.isBarrier(NextOfA))
+  if (declineIf(!(A.isContiguous(Length) && B.isContiguous(Length)) &&
+                    F.Motion.isBarrier(NextOfA),
+                "gathering would part it from its unwind directives"))
     return false;
-  // Legality (true): one path's unwind directives would be lost.
-  return sameCFI(A.cfiBefore(), B.cfiBefore());
+  return require(sameCFI(A.cfiBefore(), B.cfiBefore()),
+                 "one path's unwind directives would be lost");
 }
 
 /// Takes the next instruction of every member, if they all agree.
@@ -123,8 +123,9 @@ void TailMerger::renameToAgree(ArrayRef<Tail *> Members,
     return;
   SmallVector<std::pair<Tail *, bool>, MaxModels> Models;
   for (Tail *T : Members) {
-    // Legality: instructions were let past others under their present names.
-    if (!T->next() || !T->isContiguous(Length))
+    if (declineIf(
+            !T->next() || !T->isContiguous(Length),
+            "instructions were let past others under their present names"))
       continue;
     MachineInstr &MI = *T->next();
     auto *Match = find_if(
@@ -243,8 +244,8 @@ static bool isEpilogue(const MachineInstr *MI) {
 bool TailMerger::mayCut(const Tail &T, unsigned Length) const {
   MachineBasicBlock &B = T.block();
   MachineBasicBlock::iterator At = T.boundary(Length);
-  // Legality: the target forbids it, as inside an IT block.
-  if (At != B.end() && !F.TII.isLegalToSplitMBBAt(B, At))
+  if (declineIf(At != B.end() && !F.TII.isLegalToSplitMBBAt(B, At),
+                "the target forbids it, as inside an IT block"))
     return false;
 
   bool AfterEpilogueStart = false;
@@ -252,12 +253,11 @@ bool TailMerger::mayCut(const Tail &T, unsigned Length) const {
   for (const MachineInstr &MI : reverse(make_range(B.begin(), At))) {
     if (dependsOnDebugInfo(MI))
       continue;
-    // Legality: the head would end twice.
-    if (MI.isTerminator())
+    if (declineIf(MI.isTerminator(), "the head would end twice"))
       return false;
-    // Legality: it may begin a sequence that the linker needs in one piece.
-    if (Seen < LongestFixedSequence - 1 && At != B.end() &&
-        !compat::targetLetsMove(F.TII, MI, F.MF))
+    if (declineIf(Seen < LongestFixedSequence - 1 && At != B.end() &&
+                      !compat::targetLetsMove(F.TII, MI, F.MF),
+                  "it may begin a sequence that the linker needs in one piece"))
       return false;
     AfterEpilogueStart |= isEpilogue(&MI);
     if (++Seen == EpilogueReach)
@@ -265,17 +265,19 @@ bool TailMerger::mayCut(const Tail &T, unsigned Length) const {
   }
   if (!AfterEpilogueStart)
     return true;
-  // Legality: the pass that repairs unwind state after layout takes each
-  // epilogue to lie within one block.
-  if (F.MF.getTarget().Options.EnableCFIFixup &&
-      any_of(T.taken(Length), isEpilogue))
+  if (declineIf(F.MF.getTarget().Options.EnableCFIFixup &&
+                    any_of(T.taken(Length), isEpilogue),
+                "the pass that repairs unwind state after layout takes each "
+                "epilogue to lie within one block"))
     return false;
   // On 32-bit Windows, hasWinCFI() depends on -g.
   const Triple &Target = F.MF.getTarget().getTargetTriple();
-  // Legality: Windows fixes an epilogue's form, and an x86 epilogue that ends
-  // in a return never says that the saved registers are back.
-  if (Target.isOSWindows() || F.MF.hasWinCFI() ||
-      (Target.isX86() && !F.MF.getFrameInfo().getCalleeSavedInfo().empty()))
+  if (declineIf(
+          Target.isOSWindows() || F.MF.hasWinCFI() ||
+              (Target.isX86() &&
+               !F.MF.getFrameInfo().getCalleeSavedInfo().empty()),
+          "Windows fixes an epilogue's form, and an x86 epilogue that ends in "
+          "a return never says that the saved registers are back"))
     return false;
   return true;
 }
@@ -288,15 +290,16 @@ static SmallVector<MachineInstr *, 4> directivesLeading(const Tail &T,
 }
 
 bool TailMerger::mayJoin(const Tail &A, const Tail &B, unsigned Length) {
-  // Legality: the kept copy's directives would run on both paths.
-  if (!sameCFI(directivesLeading(A, Length), directivesLeading(B, Length)))
+  if (declineIf(
+          !sameCFI(directivesLeading(A, Length), directivesLeading(B, Length)),
+          "the kept copy's directives would run on both paths"))
     return false;
   // Equal code that reaches one successor, or returns, began at equal depths.
   if (!A.block().succ_empty() || A.block().isReturnBlock())
     return true;
   std::optional<FrameState> State = F.Frames.atEnd(A.block());
-  // Legality (true): one address has one stack depth in the unwind table.
-  return State && State == F.Frames.atEnd(B.block());
+  return require(State && State == F.Frames.atEnd(B.block()),
+                 "one address has one stack depth in the unwind table");
 }
 
 /// Returns whether every member could be cut at \p Length.
@@ -306,6 +309,7 @@ bool TailMerger::mergeAt(ArrayRef<Tail *> Members, unsigned Length) {
   for (Tail *T : Members) {
     if (T->Dropped)
       continue;
+    F.Gate.consider(Rule::MergeTails, T->block());
     if (!mayCut(*T, Length)) {
       AllCut = false;
       continue;
@@ -372,6 +376,7 @@ void TailMerger::mergeGroup(ArrayRef<MachineBasicBlock *> Group) {
     Group = Group.take_front(*Cap);
   if (Group.size() < 2)
     return;
+  F.Gate.consider(Rule::MergeTails, *Group.front());
   SmallVector<Tail, 4> Storage;
   Storage.reserve(Group.size());
   Tails Members;
@@ -382,9 +387,9 @@ void TailMerger::mergeGroup(ArrayRef<MachineBasicBlock *> Group) {
 
 static bool sameDecision(const EditableCFG &CFG, const BranchInfo &A,
                          const BranchInfo &B) {
-  // Legality (true): the branches test different things.
-  return A.Kind != BranchKind::Conditional ||
-         CFG.polarity(A, B) == (A.TBB == B.TBB);
+  return require(A.Kind != BranchKind::Conditional ||
+                     CFG.polarity(A, B) == (A.TBB == B.TBB),
+                 "the branches test different things");
 }
 
 /// Blocks that share an exit meet at the later of its targets.
@@ -410,8 +415,10 @@ static SmallVector<Predecessor, 64> findPredecessors(FoldingContext &F) {
   auto Add = [&](MachineBasicBlock &B, MachineBasicBlock *Successor) {
     const BlockInfo &N = F.CFG[B];
     const BranchInfo &E = N.Branch;
-    // Legality: the tail's edges are not all known, or lead back into it.
-    if (E.Kind == BranchKind::Unanalyzable || N.HasHiddenEdges || E.leadsTo(&B))
+    F.Gate.consider(Rule::MergeTails, B);
+    if (declineIf(E.Kind == BranchKind::Unanalyzable || N.HasHiddenEdges ||
+                      E.leadsTo(&B),
+                  "the tail's edges are not all known, or lead back into it"))
       return;
     MachineBasicBlock *Second = E.TBB == Successor ? E.FBB : E.TBB;
     if (commonSuccessor(E) == Successor && (!Second || Second->pred_size() > 1))

@@ -42,9 +42,10 @@ static std::optional<Pad> readPad(FoldingContext &F, LandingPadInfo &Info) {
     return std::nullopt;
   MachineBasicBlock &B = *Info.LandingPadBlock;
   const BlockInfo &N = F.CFG[B];
-  // Legality: the block has edges, or is named, in ways that do not move.
-  if (N.Branch.Kind == BranchKind::Unanalyzable || N.HasHiddenEdges ||
-      B.hasAddressTaken())
+  F.Gate.consider(Rule::SharePads, B);
+  if (declineIf(N.Branch.Kind == BranchKind::Unanalyzable || N.HasHiddenEdges ||
+                    B.hasAddressTaken(),
+                "the block has edges, or is named, in ways that do not move"))
     return std::nullopt;
   Pad Result{&Info, {}};
   for (MachineInstr &MI : make_range(B.begin(), F.CFG.bodyEnd(B)))
@@ -65,13 +66,13 @@ static uint64_t hashPad(const FoldingContext &F, const Pad &P) {
 }
 
 static bool doSame(const FoldingContext &F, const Pad &A, const Pad &B) {
-  // Legality: the two catch different types.
-  if (A.Info->TypeIds != B.Info->TypeIds)
+  if (declineIf(A.Info->TypeIds != B.Info->TypeIds,
+                "the two catch different types"))
     return false;
   const BranchInfo &X = F.CFG[A.block()].Branch, &Y = F.CFG[B.block()].Branch;
-  // Legality: they go on differently.
-  if (X.Kind != Y.Kind || X.TBB != Y.TBB || X.FBB != Y.FBB ||
-      F.CFG.polarity(X, Y) != true)
+  if (declineIf(X.Kind != Y.Kind || X.TBB != Y.TBB || X.FBB != Y.FBB ||
+                    F.CFG.polarity(X, Y) != true,
+                "they go on differently"))
     return false;
   return std::equal(A.Body.begin(), A.Body.end(), B.Body.begin(), B.Body.end(),
                     [](MachineInstr *I, MachineInstr *J) {

@@ -104,8 +104,8 @@ static bool mayRename(const FoldingContext &F, const Renaming &R,
                       const MachineOperand &MO) {
   const MachineInstr &MI = *MO.getParent();
   MCRegister To = R.map(MO.getReg());
-  // Legality: there is no such part, as there is no `sil` in 32-bit code.
-  if (!To || F.MF.getRegInfo().isReserved(To))
+  if (declineIf(!To || F.MF.getRegInfo().isReserved(To),
+                "there is no such part, as there is no 'sil' in 32-bit code"))
     return false;
   // The allocator adds these to say that a write to a part defines the whole.
   const MCInstrDesc &Desc = MI.getDesc();
@@ -118,8 +118,8 @@ static bool mayRename(const FoldingContext &F, const Renaming &R,
            });
   const TargetRegisterClass *Allowed =
       MI.getRegClassConstraint(MO.getOperandNo(), &F.TII, &F.TRI);
-  // Legality (true): the instruction cannot encode that register.
-  return MO.isRenamable() && Allowed && Allowed->contains(To);
+  return require(MO.isRenamable() && Allowed && Allowed->contains(To),
+                 "the instruction cannot encode that register");
 }
 
 /// Every operand of the value that \p Last kills, if all can be renamed.
@@ -135,8 +135,7 @@ findLiveRange(const FoldingContext &F, const Renaming &R, MachineInstr &Last) {
   // What the last reader writes begins a live range of its own.
   for (const MachineOperand &Def : Last.all_defs())
     Live.removeReg(Def.getReg());
-  // Legality: the old register is read again later.
-  if (!Live.available(R.Old))
+  if (declineIf(!Live.available(R.Old), "the old register is read again later"))
     return std::nullopt;
 
   Operands Range;
@@ -144,22 +143,24 @@ findLiveRange(const FoldingContext &F, const Renaming &R, MachineInstr &Last) {
   for (MachineInstr &MI : make_range(At, B.rend())) {
     if (dependsOnDebugInfo(MI))
       continue;
-    // Legality: the new register holds another value here.
-    if (!Live.available(R.New))
+    if (declineIf(!Live.available(R.New),
+                  "the new register holds another value here"))
       return std::nullopt;
-    // Legality: the operands do not describe all that it does.
-    if (++Seen > Window || F.Motion.isBarrier(MI))
+    if (declineIf(++Seen > Window || F.Motion.isBarrier(MI),
+                  "the operands do not describe all that it does"))
       return std::nullopt;
     Live.stepBackward(MI);
     bool IsFirst = &MI != &Last && Live.available(R.Old);
     for (MachineOperand &MO : MI.operands()) {
       if (!MO.isReg() || (MO.isDef() && &MI == &Last && !MO.isEarlyClobber()))
         continue;
-      // Legality: only the first instruction may still read the new register.
-      if (MO.isEarlyClobber() || (R.touchesNew(MO) && !(IsFirst && MO.isUse())))
+      if (declineIf(
+              MO.isEarlyClobber() ||
+                  (R.touchesNew(MO) && !(IsFirst && MO.isUse())),
+              "only the first instruction may still read the new register"))
         return std::nullopt;
-      // Legality: a tied input keeps its output's name.
-      if (R.touchesOld(MO) && &MI == &Last && MO.isTied())
+      if (declineIf(R.touchesOld(MO) && &MI == &Last && MO.isTied(),
+                    "a tied input keeps its output's name"))
         return std::nullopt;
       if (R.touchesOld(MO) && !mayRename(F, R, MO))
         return std::nullopt;
@@ -177,6 +178,7 @@ bool renameToMatch(FoldingContext &F, MachineInstr &MI,
   std::optional<Renaming> R = differenceOf(F, MI, Model);
   if (!R || F.MF.getRegInfo().isReserved(R->New) || F.clearsRegisters())
     return false;
+  F.Gate.consider(Rule::RenameToMatch, MI);
   std::optional<Operands> Range = findLiveRange(F, *R, MI);
   if (!Range || !F.Gate.admit(Rule::RenameToMatch, MI))
     return false;

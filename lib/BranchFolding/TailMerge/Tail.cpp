@@ -49,8 +49,8 @@ bool Tail::canSink(const CodeMotionLegality &Motion, MachineInstr &MI) const {
   if (Crossed.empty())
     return true;
   std::reverse(Crossed.begin(), Crossed.end());
-  // Legality (true): it depends on an instruction that stays in the head.
-  return Motion.isMovable(MI) && Motion.maySinkBelow(MI, Crossed);
+  return require(Motion.isMovable(MI) && Motion.maySinkBelow(MI, Crossed),
+                 "it depends on an instruction that stays in the head");
 }
 
 void Tail::take(MachineInstr &MI) {
