@@ -4,18 +4,17 @@ import platform
 from pathlib import Path
 
 from . import cli
-from .bench import firmware
+from .bench import images
 from .bench.corpus import CONFIGURATIONS, PROGRAMS
 from .execution import prepare
 from .measure import time_compilation
 from .objects import code_bytes
-from .process import ToolError, attempt, parallel, run
+from .process import ToolError, parallel, run
 from .table import Table, ratio
-from .targets import MICROCONTROLLERS, Configuration, Target
+from .targets import MICROCONTROLLERS, BareMetal, Configuration
 from .toolchain import Backend
 
 DUKTAPE = PROGRAMS["duktape"]
-BOARD_SECONDS = 300
 
 Side = tuple[str, dict[str, float]]
 """What the script printed, and figures by their names."""
@@ -40,22 +39,16 @@ def on_this_machine(workspace: cli.Workspace) -> tuple[Configuration, list[Side]
                             workspace.sides, workspace.jobs)
 
 
-def on_board(workspace: cli.Workspace, target: Target) -> tuple[Configuration, list[Side]]:
+def on_board(workspace: cli.Workspace, target: BareMetal) -> tuple[Configuration, list[Side]]:
     prepare(workspace, [target])
-    configuration = Configuration(target, firmware.LEVEL)
+    configuration = Configuration(target, images.LEVEL)
     print("Compiling duktape to bitcode", flush=True)
     DUKTAPE.bitcode(workspace, configuration)
-    script, = DUKTAPE.inputs
 
     def try_out(backend: Backend) -> Side:
-        image = firmware.build(workspace, backend, DUKTAPE, target)
-        # By its name alone, since semihosting splits the command line at spaces.
-        ran = attempt(target.run_command(image.path, "1", script.name), cwd=script.parent,
-                      timeout=BOARD_SECONDS)
-        if not ran.ok:
-            raise ToolError(f"{backend.name}'s image fails:\n{ran.describe()}\n{ran.stdout}")
-        return ran.stdout.strip(), {"Code bytes": image.code_bytes,
-                                    "Flash bytes": image.flash_bytes}
+        image = images.build(workspace, backend, DUKTAPE, target)
+        return (images.output(backend, DUKTAPE, target, image).strip(),
+                {"Code bytes": image.code_bytes, "Flash bytes": image.flash_bytes})
 
     return configuration, parallel("Building and running an image with stock and with Refold",
                                    try_out, workspace.sides, workspace.jobs)

@@ -44,10 +44,14 @@ def drop_unused_labels(function: Function) -> None:
     function.lines = [line for line in function.lines if line[0] != "<" or line[:-1] in used]
 
 
+def function_sizes(llvm: Llvm, object_file: Path) -> dict[str, int]:
+    symbols = run([llvm.tool("llvm-nm"), "--defined-only", "--format=posix", object_file]).stdout
+    return {name: int(size, 16) for name, size in CODE_SYMBOL.findall(symbols)}
+
+
 def functions(llvm: Llvm, object_file: Path) -> dict[str, Function]:
     """Functions by symbol name. Of several aliases, only the one that the listing uses counts."""
-    symbols = run([llvm.tool("llvm-nm"), "--defined-only", "--format=posix", object_file]).stdout
-    sizes = {name: int(size, 16) for name, size in CODE_SYMBOL.findall(symbols)}
+    sizes = function_sizes(llvm, object_file)
     found: dict[str, Function] = {}
     lines: list[str] = []
     for line in disassemble(llvm, object_file, "--reloc"):

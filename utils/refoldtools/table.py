@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Tables of results, printed as Markdown that also reads well in a terminal."""
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import geometric_mean
 
@@ -57,4 +57,14 @@ def comparison(title: str, subject: str, pairs: Iterable[tuple[str, float, float
     if len(figures) > 1:
         table.add("geometric mean", "", "",
                   mean_ratio(ratio(refold, stock) for _, stock, refold in figures))
+    return table
+
+
+def ratio_grid(title: str, subject: str, columns: Mapping[str, Mapping[str, float | None]],
+               method: str) -> Table:
+    """Ratios by column and row, and each column's mean."""
+    table = Table(title, [subject, *columns], method=method)
+    for name in next(iter(columns.values())):
+        table.add(name, *(column[name] for column in columns.values()))
+    table.add("geometric mean", *(mean_ratio(column.values()) for column in columns.values()))
     return table

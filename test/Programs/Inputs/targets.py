@@ -5,7 +5,7 @@ import sys
 import unittest
 
 from refoldtools import cli
-from refoldtools.bench.firmware import mapped_code_bytes
+from refoldtools.bench.images import mapped_functions
 from refoldtools.execution import execute, prepare, require_bold_rules
 from refoldtools.process import ToolError, run
 from refoldtools.targets import CORTEX_M0PLUS, CORTEX_M4, RV32, TARGETS, Linux
@@ -118,7 +118,7 @@ class Targets(unittest.TestCase):
         link_map = workspace.scratch / "map"
         run(RV32.link_command(["--gc-sections", f"-Map={link_map}", code], link_map.with_name("a")))
         # A jump, relaxed from eight bytes to two, then li and ret.
-        self.assertEqual(mapped_code_bytes(link_map.read_text(), code), 6)
+        self.assertEqual(sum(mapped_functions(link_map.read_text(), [code]).values()), 6)
 
 
 with cli.open_workspace(cli.new_parser(__doc__).parse_args()) as workspace:

@@ -1,86 +1,74 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Sizes of linked images for microcontrollers. An object's size would mislead: the linker drops
-unused functions, and on RISC-V it shortens calls and branches."""
-import re
-from dataclasses import dataclass
-from pathlib import Path
+"""The section on linked images for microcontrollers. An object's size would mislead: the linker
+drops unused functions, and on RISC-V it shortens calls and branches."""
+from collections.abc import Callable
+from typing import NamedTuple
 
 from ..cli import Workspace
 from ..execution import prepare
-from ..process import parallel, run
-from ..table import Table, comparison, ratio
-from ..targets import Configuration, Target
-from ..toolchain import Backend
-from .corpus import STB, Program
+from ..process import parallel
+from ..table import Table, mean_ratio, ratio
+from ..targets import BareMetal, Configuration
+from . import images
+from .corpus import Program
+from .images import Image
 from .plan import Plan
-
-LEVEL = "Oz"
-SEPARATE_SECTIONS = ("-function-sections", "-data-sections")
-MAPPED_CODE = re.compile(r"^ \.text\S*\s+0x\w+ +(0x\w+) (.*)$", re.MULTILINE)
+from .size import growing_functions
 
 
-@dataclass(frozen=True)
-class Image:
-    path: Path
-    code_bytes: int
-    """Of the program's own functions, with their literal pools."""
-    flash_bytes: int
+class Builds(NamedTuple):
+    stock: Image
+    refold: Image
+    gcc: Image
 
 
-def mapped_code_bytes(link_map: str, object_file: Path) -> int:
-    kept = link_map.partition("Linker script and memory map")[2]
-    return sum(int(size, 16) for size, file in MAPPED_CODE.findall(kept)
-               if file == str(object_file))
+def build_and_run(workspace: Workspace, program: Program, target: BareMetal) -> Builds:
+    stock, refold = (images.build(workspace, side, program, target) for side in workspace.sides)
+    program.require_same_output(target, images.output(workspace.stock, program, target, stock),
+                                images.output(workspace.refold, program, target, refold))
+    return Builds(stock, refold, images.build_with_gcc(workspace, program, target))
 
 
-def libraries(workspace: Workspace, program: Program, configuration: Configuration) -> list[Path]:
-    """Debian has no libstb for these cores, so stock compiles the part that is used."""
-    if "-lstb" not in program.link_flags:
-        return []
-    source = Path(STB, "stb_image_write.h")
-    module = workspace.llvm.bitcode(
-        workspace.cache, source, [*configuration.clang_flags, "-DSTB_IMAGE_WRITE_IMPLEMENTATION"])
-    llc = workspace.stock.for_target(configuration.target).with_options(*SEPARATE_SECTIONS)
-    return [llc.object(module)]
-
-
-def build(workspace: Workspace, backend: Backend, program: Program, target: Target) -> Image:
-    configuration = Configuration(target, LEVEL)
-    module = program.bitcode(workspace, configuration)
-    code = backend.for_target(target).with_options(*SEPARATE_SECTIONS).object(module)
-    image = workspace.scratch / f"{program.name}-{target.name}-{backend.name}.elf"
-    link_map, flash = image.with_suffix(".map"), image.with_suffix(".bin")
-    run(target.link_command(["--gc-sections", f"-Map={link_map}", code,
-                             *libraries(workspace, program, configuration)], image))
-    run([workspace.llvm.tool("llvm-objcopy"), "-O", "binary", image, flash])
-    return Image(image, mapped_code_bytes(link_map.read_text(), code), flash.stat().st_size)
+def size_table(title: str, builds: dict[str, dict[str, Builds]], size: Callable[[Image], int],
+               method: str) -> Table:
+    table = Table(title, ["Configuration", "Program", "Stock", "Refold", f"GCC {images.GCC_LEVEL}",
+                          "Refold / stock", "GCC / stock"], method=method)
+    for configuration, programs in builds.items():
+        ratios = []
+        for program, each in programs.items():
+            stock, refold, gcc = map(size, each)
+            ratios.append((ratio(refold, stock), ratio(gcc, stock)))
+            table.add(configuration, program, stock, refold, gcc, *ratios[-1])
+        table.add(configuration, "geometric mean", "", "", "", *map(mean_ratio, zip(*ratios)))
+    return table
 
 
 def tables(plan: Plan) -> list[Table]:
     workspace, targets = plan.workspace, plan.microcontrollers
-    programs = [program for program in plan.programs if program.file.endswith(".c")]
+    programs = [program for program in plan.programs if program.is_firmware]
     if not programs:
-        return [Table("Firmware", ["Configuration"], method="It takes C programs; none is chosen.")]
+        return [Table("Firmware", ["Configuration"],
+                      method="None of the chosen programs runs on a microcontroller.")]
     prepare(workspace, targets)
-    cells = [(target, program) for target in targets for program in programs]
-    images = dict(zip(cells, parallel(
-        "Firmware images",
-        lambda cell: [build(workspace, side, cell[1], cell[0]) for side in workspace.sides],
-        cells, workspace.jobs)))
+    cells = [(program, target) for target in targets for program in programs]
+    builds: dict[str, dict[str, Builds]] = {}
+    for (program, target), each in zip(cells, parallel(
+            "Firmware images", lambda cell: build_and_run(workspace, *cell), cells,
+            workspace.jobs)):
+        builds.setdefault(Configuration(target, images.LEVEL).name, {})[program.name] = each
 
-    def sizes(title: str, field: str, method: str) -> list[Table]:
-        pairs = {cell: [getattr(image, field) for image in both] for cell, both in images.items()}
-        names = {target: Configuration(target, LEVEL).name for target in targets}
-        by_program = Table(f"{title}, by program", ["Refold / stock", *names.values()])
-        for program in programs:
-            row = (pairs[target, program] for target in targets)
-            by_program.add(program.name, *(ratio(refold, stock) for stock, refold in row))
-        totals = [(name, sum(pairs[target, program][0] for program in programs),
-                   sum(pairs[target, program][1] for program in programs))
-                  for target, name in names.items()]
-        return [comparison(title, "Configuration", totals, method), by_program]
-
-    return [*sizes("Firmware code bytes", "code_bytes",
-                   "The C programs' own functions, in images linked with --gc-sections."),
-            *sizes("Firmware flash bytes", "flash_bytes",
-                   "The same images whole: code, constants, initial data, picolibc and libgcc.")]
+    gcc = " and ".join(sorted(set(map(images.gcc_version, targets))))
+    return [
+        size_table("Firmware code bytes", builds, lambda image: image.code_bytes,
+                   "The programs' own functions with their literal pools, in images linked with "
+                   "`--gc-sections`. Stock's and Refold's images ran under QEMU and printed the "
+                   f"same. GCC {gcc} compiles the same files one by one, whereas llc gets them as "
+                   "one module and so can outline across them."),
+        size_table("Firmware flash bytes", builds, lambda image: image.flash_bytes,
+                   "The same images whole: code, constants, initial data, picolibc and libgcc."),
+        growing_functions(
+            "Firmware functions that grow",
+            {configuration: [(name, each.stock.functions, each.refold.functions)
+                             for name, each in by_name.items()]
+             for configuration, by_name in builds.items()},
+            "By the sizes of the functions' sections in the linker's map.")]

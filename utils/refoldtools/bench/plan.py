@@ -8,7 +8,7 @@ from typing import TypeVar
 from ..cli import Workspace
 from ..measure import Cost
 from ..process import parallel
-from ..targets import Configuration, Target
+from ..targets import BareMetal, Configuration
 from ..toolchain import Backend
 from .corpus import Program
 
@@ -24,7 +24,7 @@ class Plan:
     repeats: int
     compiles: int
     output: Path
-    microcontrollers: list[Target]
+    microcontrollers: list[BareMetal]
 
     def measure(self, label: str, probe: Callable[[Backend, Path], Figure],
                 backends: Sequence[Backend], clang_flags: Sequence[str] = ()) -> Figures[Figure]:

@@ -30,7 +30,7 @@ class Workload:
     directory: Path
 
     def command(self, rounds: int) -> Command:
-        return ["./program", str(rounds), *(path.name for path in self.program.inputs)]
+        return ["./program", *self.program.arguments(rounds * self.program.rounds)]
 
     def output(self, rounds: int = 1) -> str:
         return run(self.command(rounds), cwd=self.directory).stdout

@@ -7,7 +7,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define REQUIRE(Condition)                                                     \
+  ((Condition) ? (void)0 : (printf("line %d fails\n", __LINE__), exit(1)))
+
 static unsigned Checksum;
+
+// The same 16-bit numbers on every target.
+static inline unsigned nextRandom(void) {
+  static unsigned State = 1;
+  State = State * 1664525 + 1013904223;
+  return State >> 16;
+}
 
 static inline void mix(unsigned Value) { Checksum = Checksum * 31 + Value; }
 
