@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PowerPC/Arithmetic.h"
+#include "Support/Trace.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -38,11 +39,15 @@ Arithmetic classify(const MachineInstr &MI) {
 }
 
 bool mayReassociate(const MachineInstr &MI) {
-  return MI.getFlag(MachineInstr::FmReassoc) &&
-         MI.getFlag(MachineInstr::FmNsz) &&
-         all_of(MI.explicit_operands(), [](const MachineOperand &MO) {
-           return MO.isReg() && MO.getReg().isVirtual();
-         });
+  auto IsVirtual = [](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isVirtual();
+  };
+  return require(MI.getFlag(MachineInstr::FmReassoc),
+                 "the rounding could change") &&
+         require(MI.getFlag(MachineInstr::FmNsz),
+                 "a zero's sign could change") &&
+         require(all_of(MI.explicit_operands(), IsVirtual),
+                 "a physical register could change meanwhile");
 }
 
 bool accessesFPStatus(const MachineInstr &MI) {
@@ -57,7 +62,8 @@ MachineInstr *privateDef(const MachineOperand &Use) {
   const MachineInstr &User = *Use.getParent();
   const MachineRegisterInfo &MRI = User.getMF()->getRegInfo();
   if (!Use.getReg().isVirtual() || Use.getSubReg() || Use.isUndef() ||
-      !MRI.hasOneNonDBGUse(Use.getReg()))
+      !require(MRI.hasOneNonDBGUse(Use.getReg()),
+               "an input has another reader"))
     return nullptr;
   MachineInstr *Def = MRI.getUniqueVRegDef(Use.getReg());
   return Def && Def->getParent() == User.getParent() ? Def : nullptr;
@@ -78,7 +84,7 @@ MachineInstr *buildArithmetic(MachineFunction &MF, Arithmetic What,
   unsigned Opcode = names().opcode(What.Kin->Opcodes[What.Does]);
   MachineInstrBuilder MI =
       BuildMI(MF, DL, MF.getSubtarget().getInstrInfo()->get(Opcode), Result);
-  unsigned First = What.isFused() && What.Kin->isVSX() ? 2 : 0;
+  unsigned First = What.overwritesAddend() ? 2 : 0;
   for (unsigned I = 0; I != Inputs.size(); ++I) {
     const MachineOperand &In = Inputs[(First + I) % Inputs.size()];
     MI.addReg(In.getReg(), getUndefRegState(In.isUndef()), In.getSubReg());

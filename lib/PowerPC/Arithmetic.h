@@ -40,11 +40,13 @@ struct Arithmetic {
   explicit operator bool() const { return Kin != nullptr; }
   bool is(const Family *F, Operation O) const { return Kin == F && Does == O; }
   bool isFused() const { return Kin && Does >= MulAdd; }
+  bool overwritesAddend() const { return isFused() && Kin->isVSX(); }
 };
 
 Arithmetic classify(const llvm::MachineInstr &MI);
 
 /// Whether \p MI's flags allow regrouping and it names virtual registers only.
+/// Like privateDef(), it tells the trace why not.
 bool mayReassociate(const llvm::MachineInstr &MI);
 
 /// Whether \p MI reads or sets the rounding mode or the exception flags, other

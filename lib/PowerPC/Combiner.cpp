@@ -10,6 +10,7 @@
 // needs no register for the difference; K is a constant from the pool.
 
 #include "PowerPC/Combiner.h"
+#include "Check/PowerPC/Witness.h"
 #include "PowerPC/Arithmetic.h"
 #include "Support/RuleGate.h"
 #include "Support/StockOptions.h"
@@ -106,7 +107,7 @@ static std::optional<Plan> matchPressure(MachineInstr &Root, unsigned P) {
     return std::nullopt;
   Plan Found{{&Root}, sourceOf(Root.getOperand(constantOperand(P)))};
   Found.Value = Found.Load ? pooledConstant(*Found.Load) : nullptr;
-  if (!Found.Value)
+  if (!require(Found.Value, "the factor is not one scalar constant"))
     return std::nullopt;
 
   MachineInstr *Def = privateDef(Root.getOperand(P == ConstantFirst ? 3 : 2));
@@ -135,13 +136,16 @@ static bool isRoot(const MachineInstr &MI) {
 }
 
 std::optional<unsigned> matchPattern(MachineInstr &Root, bool UnderPressure) {
-  if (!isRoot(Root))
+  if (classify(Root).Does != MulAdd)
     return std::nullopt;
   RuleGate Gate(*Root.getMF());
-  for (unsigned P : {ConstantFirst, ConstantSecond, AddLeaf, LateAddend})
-    if ((UnderPressure || P < ConstantFirst) && Gate.enabled(ruleOf(P)) &&
-        match(Root, P))
+  for (unsigned P : {ConstantFirst, ConstantSecond, AddLeaf, LateAddend}) {
+    if ((!UnderPressure && P >= ConstantFirst) || !Gate.enabled(ruleOf(P)))
+      continue;
+    Gate.consider(ruleOf(P), Root);
+    if (mayReassociate(Root) && match(Root, P))
       return P;
+  }
   return std::nullopt;
 }
 
@@ -270,7 +274,9 @@ void commitPattern(MachineInstr &Root, unsigned P, InstrList &New) {
     MRI.markUsesInDebugValueAsUndef(MI->getOperand(0).getReg());
 
   // The combiner takes no refusal now, but the old code can replace itself.
-  if (!RuleGate(MF).admit(ruleOf(P), Root)) {
+  RuleGate Gate(MF);
+  Gate.consider(ruleOf(P), Root);
+  if (!Gate.admit(ruleOf(P), Root)) {
     for (MachineInstr *MI : New)
       MF.deleteMachineInstr(MI);
     New.clear();
@@ -286,6 +292,8 @@ void commitPattern(MachineInstr &Root, unsigned P, InstrList &New) {
         MRI.constrainRegClass(Use.getReg(), RC);
   if (Found.Load)
     loadNegated(MF, Found, New);
+  if (options().Verify)
+    check::ppc::Witness{ruleOf(P), MF, Found.Old, New}.verifySum();
 }
 
 } // namespace refold::ppc

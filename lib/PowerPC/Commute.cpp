@@ -8,6 +8,7 @@
 
 #include "PowerPC/Commute.h"
 #include "PowerPC/Arithmetic.h"
+#include "Support/RuleGate.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -22,21 +23,25 @@ static bool isInsert(const MachineInstr &MI) {
 }
 
 bool hasOwnCommuteRule(const MachineInstr &MI) {
-  Arithmetic What = classify(MI);
-  return isInsert(MI) || (What.isFused() && What.Kin->isVSX());
+  return isInsert(MI) || classify(MI).overwritesAddend();
 }
 
 static bool insertCommutes(const MachineInstr &MI) {
-  // No encoding gives the empty mask, which is the complement of all ones.
+  // Otherwise the notes belong to the rule that asks, whose trace a gate ends.
+  std::optional<RuleGate> Gate;
+  if (MI.getParent() && options().TracedRules[unsigned(Rule::PPCCommute)])
+    Gate.emplace(*MI.getMF()).consider(Rule::PPCCommute, MI);
   bool AllOnes = MI.getOperand(MaskBegin).getImm() ==
                  (MI.getOperand(MaskEnd).getImm() + 1) % 32;
-  if (AllOnes || MI.getOperand(Rotation).getImm() != 0)
+  if (declineIf(AllOnes, "no encoding gives the empty mask") ||
+      declineIf(MI.getOperand(Rotation).getImm() != 0,
+                "only one input is rotated"))
     return false;
-  // The upper word changes, and in 64-bit mode the record form compares it too.
   bool Narrow =
       MI.getParent() && !MI.getMF()->getTarget().getTargetTriple().isPPC64();
   return Narrow || names().op(MI) == Op::RLWIMI ||
-         MI.getOperand(MaskEnd + 1).isDead();
+         require(MI.getOperand(MaskEnd + 1).isDead(),
+                 "cr0 depends on the upper word, which changes");
 }
 
 bool findCommutable(const MachineInstr &MI, unsigned &First, unsigned &Second) {

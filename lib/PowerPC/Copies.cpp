@@ -147,15 +147,10 @@ static unsigned kindOf(MCRegister Reg) {
   return 0;
 }
 
-void emitCopy(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
-              const DebugLoc &DL, MCRegister Dest, MCRegister Src,
-              bool KillSrc) {
+static void expand(Copy &C, const MachineFunction &MF, unsigned DestKind,
+                   unsigned SrcKind) {
   const Names &N = names();
-  const MachineFunction &MF = *MBB.getParent();
   const TargetSubtargetInfo &STI = MF.getSubtarget();
-  unsigned DestKind = kindOf(Dest), SrcKind = kindOf(Src);
-  Copy C(MBB, At, DL, Dest, Src, KillSrc);
-
   // SPE takes the place of the floating-point unit, and of its encodings.
   if ((DestKind | SrcKind) & (F | FPair) && N.has(STI, Feature::SPE))
     return C.fail("SPE has no floating-point registers");
@@ -173,6 +168,14 @@ void emitCopy(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
   if (Lacking)
     return C.fail("that needs the feature '" + Names::spelling(*Lacking) + "'");
   C.fail("no instruction moves one to the other");
+}
+
+bool emitCopy(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
+              const DebugLoc &DL, MCRegister Dest, MCRegister Src,
+              bool KillSrc) {
+  Copy C(MBB, At, DL, Dest, Src, KillSrc);
+  expand(C, *MBB.getParent(), kindOf(Dest), kindOf(Src));
+  return !C.Failed;
 }
 
 } // namespace refold::ppc

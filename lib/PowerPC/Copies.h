@@ -8,8 +8,8 @@
 namespace refold::ppc {
 
 /// Inserts at least one instruction before \p At to copy \p Src to \p Dest, or
-/// reports an error if the subtarget has no way to.
-void emitCopy(llvm::MachineBasicBlock &MBB,
+/// reports an error and returns false if the subtarget has no way to.
+bool emitCopy(llvm::MachineBasicBlock &MBB,
               llvm::MachineBasicBlock::iterator At, const llvm::DebugLoc &DL,
               llvm::MCRegister Dest, llvm::MCRegister Src, bool KillSrc);
 

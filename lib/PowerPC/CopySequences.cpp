@@ -36,14 +36,19 @@ MachineInstrBuilder Copy::build(Op O, MCRegister Def) {
   return build(O).addDef(Def);
 }
 
+MachineInstrBuilder Copy::buildKill() {
+  return BuildMI(MBB, At, DL, STI.getInstrInfo()->get(TargetOpcode::KILL),
+                 Dest);
+}
+
 void Copy::fail(const Twine &Why) {
+  Failed = true;
   const Function &F = MBB.getParent()->getFunction();
   auto Name = [&](MCRegister R) { return StringRef(TRI.getName(R)).lower(); };
   F.getContext().diagnose(DiagnosticInfoUnsupported(
       F, "cannot copy " + Name(Src) + " to " + Name(Dest) + ": " + Why, DL));
   // The host goes on to look for more errors, so leave valid code.
-  BuildMI(MBB, At, DL, STI.getInstrInfo()->get(TargetOpcode::KILL), Dest)
-      .addReg(Src, getKillRegState(Kill));
+  buildKill().addReg(Src, getKillRegState(Kill));
 }
 
 Copy::Registers Copy::parts(MCRegister Reg,
@@ -96,6 +101,13 @@ Copy::Registers Copy::spare(Class C, const LiveRegUnits *Live) const {
   return Found;
 }
 
+MCRegister Copy::spareGPR(const LiveRegUnits &Live) {
+  if (Registers Free = spare(Class::GPRC, &Live); !Free.empty())
+    return Free[0];
+  fail("that needs a free general register");
+  return {};
+}
+
 void Copy::once(Op O) { build(O, Dest).addReg(Src, getKillRegState(Kill)); }
 
 void Copy::twice(Op O) {
@@ -144,10 +156,7 @@ void Copy::zeroExtend(Op O) {
 void Copy::lowWord(Op O) {
   // `or n,n,n` is no idle move: for some n it sets the thread's priority.
   MachineInstrBuilder Move =
-      asWord(Src) == Dest
-          ? BuildMI(MBB, At, DL, STI.getInstrInfo()->get(TargetOpcode::KILL),
-                    Dest)
-          : build(O, Dest).addReg(asWord(Src));
+      asWord(Src) == Dest ? buildKill() : build(O, Dest).addReg(asWord(Src));
   Move.addReg(asWord(Src))
       .addReg(Src, RegState::Implicit | getKillRegState(Kill));
 }
@@ -241,33 +250,30 @@ void Copy::toField(Op O) {
       rotateSource(-Left);
     return;
   }
-  LiveRegUnits Live = liveHere();
-  Registers Free = spare(Class::GPRC, &Live);
-  if (Free.empty())
-    return fail("that needs a free general register");
-  build(O, Free[0]).addReg(asWord(Src)).addImm(Left).addImm(0).addImm(31);
-  writeField(Dest, Free[0], /*KillFrom=*/true);
+  if (MCRegister Free = spareGPR(liveHere())) {
+    build(O, Free).addReg(asWord(Src)).addImm(Left).addImm(0).addImm(31);
+    writeField(Dest, Free, /*KillFrom=*/true);
+  }
 }
 
 void Copy::toBit(Op O) {
   LiveRegUnits Live = liveHere();
-  Registers Free = spare(Class::GPRC, &Live);
-  if (Free.empty())
-    return fail("that needs a free general register");
-
+  MCRegister Free = spareGPR(Live);
+  if (!Free)
+    return;
   MCRegister Field = whole(Dest, Class::CRRC);
   unsigned Bit = TRI.getEncodingValue(Dest);
-  readField(Free[0], Field, /*KillField=*/false)
+  readField(Free, Field, /*KillField=*/false)
       ->getOperand(1)
       .setIsUndef(Live.available(Field));
-  build(O, Free[0])
-      .addReg(Free[0], RegState::Kill)
+  build(O, Free)
+      .addReg(Free, RegState::Kill)
       .addReg(asWord(Src))
       .addImm(31 - Bit)
       .addImm(Bit)
       .addImm(Bit)
       .addReg(Src, RegState::Implicit | getKillRegState(Kill));
-  writeField(Field, Free[0], /*KillFrom=*/true);
+  writeField(Field, Free, /*KillFrom=*/true);
 }
 
 /// While an accumulator is primed, its four vector registers hold nothing.

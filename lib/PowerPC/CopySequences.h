@@ -52,12 +52,14 @@ public:
 
   /// Reports that the copy cannot be made.
   void fail(const llvm::Twine &Why);
+  bool Failed = false;
 
 private:
   using Registers = llvm::SmallVector<llvm::MCRegister, 4>;
 
   llvm::MachineInstrBuilder build(Op O);
   llvm::MachineInstrBuilder build(Op O, llvm::MCRegister Def);
+  llvm::MachineInstrBuilder buildKill();
   llvm::MachineInstrBuilder readField(llvm::MCRegister To,
                                       llvm::MCRegister Field, bool KillField);
   void writeField(llvm::MCRegister Field, llvm::MCRegister From, bool KillFrom);
@@ -76,6 +78,8 @@ private:
   llvm::LiveRegUnits liveHere() const;
   /// The registers of \p C that are not reserved, part of the copy, or \p Live.
   Registers spare(Class C, const llvm::LiveRegUnits *Live) const;
+  /// None, after fail(), if all are in use.
+  llvm::MCRegister spareGPR(const llvm::LiveRegUnits &Live);
 
   llvm::MachineBasicBlock &MBB;
   llvm::MachineBasicBlock::iterator At;

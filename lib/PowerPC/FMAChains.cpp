@@ -228,20 +228,6 @@ Version Regrouper::propose(unsigned MaxExtra) {
   return New;
 }
 
-static bool replace(Stretch Code, const Sum &S, const Recipe &Steps,
-                    RuleGate &Gate) {
-  if (Steps.empty() ||
-      !Gate.admit(Rule::PPCFMAChains, *Code[S.Positions.back()]))
-    return false;
-  insertRecipe(Code, S, Steps);
-  MachineRegisterInfo &MRI = Code[S.Positions[0]]->getMF()->getRegInfo();
-  for (unsigned At : drop_end(S.Positions))
-    MRI.markUsesInDebugValueAsUndef(Code[At]->getOperand(0).getReg());
-  for (unsigned At : S.Positions)
-    Code[At]->eraseFromParent();
-  return true;
-}
-
 bool Regrouper::run(RuleGate &Gate) {
   const MCSubtargetInfo &STI = *Model.getSubtargetInfo();
   auto Cost = [&](const Trace &T) {
@@ -273,15 +259,25 @@ bool Regrouper::run(RuleGate &Gate) {
     }
   }
   if (Best.empty()) {
-    Gate.missed(Rule::PPCFMAChains, *Code[Sums.back().Positions.back()],
+    const MachineInstr &Last = *Code[Sums.back().Positions.back()];
+    Gate.consider(Rule::PPCFMAChains, Last);
+    Gate.missed(Rule::PPCFMAChains, Last,
                 "no other grouping is clearly faster on this processor");
     return false;
   }
   for (MachineInstr *MI : Code)
     MI->clearKillInfo();
   bool Changed = false;
-  for (auto [Steps, S] : zip_equal(Best, Sums))
-    Changed |= replace(Code, S, Steps, Gate);
+  for (auto [Steps, S] : zip_equal(Best, Sums)) {
+    if (Steps.empty())
+      continue;
+    const MachineInstr &Root = *Code[S.Positions.back()];
+    Gate.consider(Rule::PPCFMAChains, Root);
+    if (Gate.admit(Rule::PPCFMAChains, Root)) {
+      applyRecipe(Code, S, Steps);
+      Changed = true;
+    }
+  }
   return Changed;
 }
 
@@ -316,10 +312,10 @@ bool regroupSums(MachineFunction &MF, RuleGate &Gate) {
   TargetSchedModel Model;
   bool Changed = false;
   for (MachineBasicBlock &MBB : MF) {
-    if (none_of(MBB, mayReassociate))
+    if (none_of(MBB, [](const MachineInstr &MI) { return bool(classify(MI)); }))
       continue;
     for (const std::vector<MachineInstr *> &Code : stretchesOf(MBB)) {
-      std::vector<Sum> Sums = findSums(Code);
+      std::vector<Sum> Sums = findSums(Code, Gate);
       if (Sums.empty())
         continue;
       if (!Loops) {

@@ -10,6 +10,7 @@
 // readers. Where one of those is deeper in the block's data flow, the wait
 // would cost more than the copy does.
 
+#include "Check/PowerPC/Witness.h"
 #include "PowerPC/Arithmetic.h"
 #include "PowerPC/Rewrites.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -56,8 +57,7 @@ private:
 } // namespace
 
 static bool overwritesAddend(const MachineInstr &MI) {
-  Arithmetic What = classify(MI);
-  return What.isFused() && What.Kin->isVSX();
+  return classify(MI).overwritesAddend();
 }
 
 void FormChooser::findDestinations() {
@@ -121,6 +121,8 @@ unsigned FormChooser::bestInput(const MachineInstr &MI) const {
 }
 
 static void overwriteFactor(MachineInstr &MI, unsigned Factor) {
+  MachineFunction &MF = *MI.getMF();
+  MachineInstr *Before = options().Verify ? MF.CloneMachineInstr(&MI) : nullptr;
   const MachineOperand Inputs[] = {MI.getOperand(Factor),
                                    MI.getOperand(5 - Factor), MI.getOperand(1)};
   for (auto [To, From] : zip_equal(MI.explicit_uses(), Inputs)) {
@@ -130,8 +132,12 @@ static void overwriteFactor(MachineInstr &MI, unsigned Factor) {
     To.setIsUndef(From.isUndef());
   }
   Arithmetic What = classify(MI);
-  MI.setDesc(MI.getMF()->getSubtarget().getInstrInfo()->get(
+  MI.setDesc(MF.getSubtarget().getInstrInfo()->get(
       names().opcode(What.Kin->FactorForms[What.Does - MulAdd])));
+  if (Before) {
+    check::ppc::Witness{Rule::PPCFMAForm, MF, Before, &MI}.verifyInstr();
+    MF.deleteMachineInstr(Before);
+  }
 }
 
 bool FormChooser::run() {
@@ -152,8 +158,9 @@ bool FormChooser::run() {
     if (!overwritesAddend(MI))
       continue;
     Register Result = MI.getOperand(0).getReg();
-    // Once the tie is satisfied, the first input is no longer free to change.
-    if (!Result.isVirtual() || Result == MI.getOperand(1).getReg())
+    Gate.consider(Rule::PPCFMAForm, MI);
+    if (!Result.isVirtual() || declineIf(Result == MI.getOperand(1).getReg(),
+                                         "the tie is satisfied already"))
       continue;
     if (unsigned Best = bestInput(MI);
         Best != 1 && Gate.admit(Rule::PPCFMAForm, MI)) {

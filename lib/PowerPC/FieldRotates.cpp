@@ -8,6 +8,7 @@
 // after register allocation. If all that read the copy rotate or mask it again,
 // they can take their bits straight from where mfocrf left them.
 
+#include "Check/PowerPC/Witness.h"
 #include "PowerPC/Names.h"
 #include "PowerPC/Rewrites.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -38,8 +39,7 @@ static constexpr unsigned SearchLimit = 32;
 
 static std::optional<Selection> wordRotate(const MachineInstr &MI) {
   unsigned Begin = MI.getOperand(3).getImm(), End = MI.getOperand(4).getImm();
-  // A mask that wraps lets bits into the upper word.
-  if (Begin > End)
+  if (declineIf(Begin > End, "a mask that wraps lets bits into the upper word"))
     return std::nullopt;
   return Selection{static_cast<unsigned>(MI.getOperand(2).getImm()),
                    (~0U >> Begin) & (~0U << (31 - End))};
@@ -65,7 +65,7 @@ static std::optional<Selection> selectionOf(const MachineInstr &MI,
     unsigned Left = MI.getOperand(2).getImm();
     uint64_t Kept =
         rotl<uint64_t>(Present, Left) & (~0ULL >> MI.getOperand(3).getImm());
-    if (!isUInt<32>(Kept))
+    if (!require(isUInt<32>(Kept), "bits reach the upper word"))
       return std::nullopt;
     return Selection{Left % 32, static_cast<uint32_t>(Kept)};
   }
@@ -80,7 +80,7 @@ static std::optional<Reader> join(Selection First, MachineInstr &MI) {
     return std::nullopt;
   Selection Joined{(First.Left + Second->Left) % 32,
                    rotl(First.Mask, Second->Left) & Second->Mask};
-  if (!isShiftedMask_32(Joined.Mask))
+  if (!require(isShiftedMask_32(Joined.Mask), "no one mask selects the bits"))
     return std::nullopt;
   bool Wide = names().regClass(Class::G8RC).contains(MI.getOperand(0).getReg());
   if (MI.getDesc().implicit_defs().empty())
@@ -109,12 +109,14 @@ static Readers match(MachineInstr &Rotate) {
           return Use.getReg() && TRI->regsOverlap(Use.getReg(), Reg);
         })) {
       std::optional<Reader> Joined = join(*First, MI);
-      if (!Joined || !TRI->regsOverlap(MI.getOperand(1).getReg(), Reg))
+      if (!Joined || !TRI->regsOverlap(MI.getOperand(1).getReg(), Reg)) {
+        trace::declined("a reader cannot do without the rotate");
         return {};
+      }
       Found.push_back(*Joined);
     }
-    // These may leave the block, for code that also reads the register.
-    if (MI.isCall() || MI.isInlineAsm() || MI.isTerminator())
+    if (declineIf(MI.isCall() || MI.isInlineAsm() || MI.isTerminator(),
+                  "code outside the block may read the register"))
       break;
     if (MI.killsRegister(Reg, TRI) || MI.modifiesRegister(Reg, TRI))
       return Found;
@@ -138,7 +140,8 @@ static void forgetLocations(MachineInstr &Rotate) {
   }
 }
 
-static void rewrite(const Reader &R) {
+/// Puts what \p R becomes just before it.
+static MachineInstr *insertJoined(const Reader &R) {
   MachineInstr &Old = *R.MI;
   const TargetSubtargetInfo &STI = Old.getMF()->getSubtarget();
   // The operand must be as wide as the result.
@@ -161,7 +164,7 @@ static void rewrite(const Reader &R) {
       .addImm(31 - countr_zero(R.Joined.Mask))
       .copyImplicitOps(Old);
   Old.getParent()->insert(Old, New);
-  Old.eraseFromParent();
+  return New;
 }
 
 static bool isFieldMove(const MachineInstr &MI) {
@@ -185,14 +188,21 @@ bool joinFieldRotates(MachineFunction &MF, RuleGate &Gate) {
       if (Rotate == MBB.instr_end() ||
           !rotatesInPlace(*Rotate, Move.getOperand(0).getReg()))
         continue;
+      Gate.consider(Rule::PPCCRRotate, *Rotate);
       Readers Found = match(*Rotate);
       if (Found.empty() || !Gate.admit(Rule::PPCCRRotate, *Rotate))
         continue;
-      for (const Reader &R : Found)
-        rewrite(R);
+      SmallVector<MachineInstr *, 4> Old = {&*Rotate}, New;
+      for (const Reader &R : Found) {
+        Old.push_back(R.MI);
+        New.push_back(insertJoined(R));
+      }
+      if (options().Verify)
+        check::ppc::Witness{Rule::PPCCRRotate, MF, Old, New}.verifyRotates();
       forgetLocations(*Rotate);
       Move.copyImplicitOps(MF, *Rotate);
-      Rotate->eraseFromParent();
+      for (MachineInstr *MI : Old)
+        MI->eraseFromParent();
       Changed = true;
     }
   return Changed;

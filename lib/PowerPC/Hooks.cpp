@@ -5,6 +5,7 @@
 // LLVM versions; they pass through as Rest.
 
 #include "PowerPC/Hooks.h"
+#include "Check/PowerPC/Witness.h"
 #include "PowerPC/Combiner.h"
 #include "PowerPC/Commute.h"
 #include "PowerPC/Copies.h"
@@ -20,9 +21,12 @@ namespace refold::ppc {
 
 using Position = MachineBasicBlock::iterator;
 
+using check::ppc::Witness;
+
+static bool isEnabled(Rule R) { return !options().DisabledRules[unsigned(R)]; }
+
 static bool isOurs(Rule R, const MachineFunction &MF) {
-  return RuleGate(MF).enabled(R) &&
-         !leftToStock(Component::PowerPC, MF.getFunction());
+  return isEnabled(R) && !leftToStock(Component::PowerPC, MF.getFunction());
 }
 
 /// Like isOurs(), for a call that changes code and so is counted.
@@ -31,16 +35,15 @@ static bool admits(Rule R, MachineBasicBlock &MBB, Position At) {
     return false;
   RuleGate Gate(*MBB.getParent());
   At = skipDebugInstructionsForward(At, MBB.end());
+  At == MBB.end() ? Gate.consider(R, MBB) : Gate.consider(R, *At);
   return At == MBB.end() ? Gate.admit(R, MBB) : Gate.admit(R, *At);
 }
 
 /// Not counted, since passes and the checker commute on trial. They may even
 /// ask about an instruction that is in no function.
 static bool commutesWithOurRule(const MachineInstr &MI) {
-  return MI.getParent()
-             ? isOurs(Rule::PPCCommute, *MI.getMF())
-             : !options()
-                    .DisabledRules[static_cast<unsigned>(Rule::PPCCommute)];
+  return MI.getParent() ? isOurs(Rule::PPCCommute, *MI.getMF())
+                        : isEnabled(Rule::PPCCommute);
 }
 
 namespace {
@@ -53,7 +56,13 @@ struct CopyHook {
                   bool Kill, Rest... More) {
     if (!admits(Rule::PPCCopy, MBB, At))
       return Stock(MBB, At, DL, Dest, Src, Kill, More...);
-    emitCopy(MBB, At, DL, Dest, Src, Kill);
+    MachineInstrSpan Emitted(At, &MBB);
+    if (!emitCopy(MBB, At, DL, Dest, Src, Kill) || !options().Verify)
+      return;
+    SmallVector<MachineInstr *> New(
+        make_pointer_range(make_range(Emitted.begin(), At)));
+    Witness{Rule::PPCCopy, *MBB.getParent(), {}, New}.verifyCopy(Dest, Src,
+                                                                 Kill);
   }
 };
 
@@ -67,11 +76,14 @@ struct SpillHook {
       return Stock(MBB, At, Src, Kill, Slot, RC, More...);
     if (!emitSpill(MBB, At, Src, Kill, Slot, *RC))
       return;
+    MachineFunction &MF = *MBB.getParent();
+    if (options().Verify)
+      Witness{Rule::PPCSpill, MF, {}, &*std::prev(At)}.verifyStackAccess(
+          /*Stores=*/true, Src, Slot, *RC);
 
     // Frame lowering reserves its scavenging slots by flags that are private to
     // PowerPC. Only stock's hook can set them; its instruction is thrown away.
     // The block is given an ID so that it does not use one up.
-    MachineFunction &MF = *MBB.getParent();
     MachineBasicBlock *Scratch = MF.CreateMachineBasicBlock(nullptr, {{0, 0}});
     Stock(*Scratch, Scratch->end(), Src, Kill, Slot, RC, More...);
     Scratch->clear();
@@ -87,7 +99,9 @@ struct ReloadHook {
                   const TargetRegisterClass *RC, Rest... More) {
     if (!admits(Rule::PPCReload, MBB, At))
       return Stock(MBB, At, Dest, Slot, RC, More...);
-    emitReload(MBB, At, Dest, Slot, *RC);
+    if (emitReload(MBB, At, Dest, Slot, *RC) && options().Verify)
+      Witness{Rule::PPCReload, *MBB.getParent(), {}, &*std::prev(At)}
+          .verifyStackAccess(/*Stores=*/false, Dest, Slot, *RC);
   }
 };
 
@@ -119,7 +133,15 @@ struct CommuteHook : TargetInstrInfo {
       return Swap();
     if (!commutesWithOurRule(MI))
       return Stock(MI, New, First, Second);
-    return commute(MI, First, Second, Swap);
+    if (!options().Verify || !MI.getParent())
+      return commute(MI, First, Second, Swap);
+    MachineFunction &MF = *MI.getMF();
+    MachineInstr *Before = MF.CloneMachineInstr(&MI);
+    MachineInstr *After = commute(MI, First, Second, Swap);
+    if (After)
+      Witness{Rule::PPCCommute, MF, Before, After}.verifyInstr();
+    MF.deleteMachineInstr(Before);
+    return After;
   }
 };
 

@@ -22,13 +22,11 @@ enum class Op : uint8_t {
 enum class Class : uint8_t {
 #define CLASS(Name) Name,
 #include "PowerPC/Names.def"
-  End
 };
 
 enum class Feature : uint8_t {
 #define FEATURE(Id, Name) Id,
 #include "PowerPC/Names.def"
-  End
 };
 
 /// LLVM installs no PowerPC header, so its numbers are found by name. They are

@@ -120,7 +120,7 @@ bool emitSpill(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
   return R != nullptr;
 }
 
-void emitReload(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
+bool emitReload(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
                 Register Dest, int Slot, const TargetRegisterClass &RC) {
   const MachineFunction &MF = *MBB.getParent();
   const Row *R = findRow(MF, RC);
@@ -131,6 +131,7 @@ void emitReload(MachineBasicBlock &MBB, MachineBasicBlock::iterator At,
               Dest);
   if (R)
     addSlot(Load, Slot, MachineMemOperand::MOLoad);
+  return R != nullptr;
 }
 
 } // namespace refold::ppc

@@ -8,11 +8,11 @@
 namespace refold::ppc {
 
 /// Each inserts one instruction before \p At. If \p RC cannot be kept in memory
-/// it reports an error, and emitSpill() returns false.
+/// it reports an error, and returns false.
 bool emitSpill(llvm::MachineBasicBlock &MBB,
                llvm::MachineBasicBlock::iterator At, llvm::Register Src,
                bool Kill, int Slot, const llvm::TargetRegisterClass &RC);
-void emitReload(llvm::MachineBasicBlock &MBB,
+bool emitReload(llvm::MachineBasicBlock &MBB,
                 llvm::MachineBasicBlock::iterator At, llvm::Register Dest,
                 int Slot, const llvm::TargetRegisterClass &RC);
 

@@ -4,17 +4,13 @@
 // puts them together in another shape.
 
 #include "PowerPC/Sums.h"
+#include "Check/PowerPC/Witness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include <queue>
 
 using namespace llvm;
 
 namespace refold::ppc {
-
-static Arithmetic movableArithmetic(const MachineInstr &MI) {
-  return mayReassociate(MI) && !MI.mayRaiseFPException() ? classify(MI)
-                                                         : Arithmetic();
-}
 
 /// \p Unclaimed has the positions of the instructions that may still join.
 static Sum flatten(MachineInstr &Root,
@@ -35,10 +31,10 @@ static Sum flatten(MachineInstr &Root,
     };
     auto Addend = [&](unsigned Index, bool Flip) {
       MachineInstr *Def = privateDef(MI.getOperand(Index));
-      // A lone multiply may be fused into an add only if it allows that.
       if (Def && Unclaimed.contains(Def) && classify(*Def).Kin == S.Kin &&
           (classify(*Def).Does != Mul ||
-           Def->getFlag(MachineInstr::FmContract)))
+           require(Def->getFlag(MachineInstr::FmContract),
+                   "a multiply may not be fused")))
         Pending.emplace_back(Def, Negative != Flip);
       else
         S.Terms.push_back({{MI.getOperand(Index)}, Negative != Flip, Position});
@@ -58,16 +54,22 @@ static Sum flatten(MachineInstr &Root,
   return S;
 }
 
-std::vector<Sum> findSums(Stretch Code) {
+std::vector<Sum> findSums(Stretch Code, const RuleGate &Gate) {
   DenseMap<const MachineInstr *, unsigned> Unclaimed;
-  for (auto [Position, MI] : enumerate(Code))
-    if (movableArithmetic(*MI))
+  for (auto [Position, MI] : enumerate(Code)) {
+    if (!classify(*MI))
+      continue;
+    Gate.consider(Rule::PPCFMAChains, *MI);
+    if (mayReassociate(*MI) &&
+        !declineIf(MI->mayRaiseFPException(), "its exceptions would change"))
       Unclaimed[MI] = Position;
+  }
 
   std::vector<Sum> Found;
   for (MachineInstr *Root : reverse(Code)) {
     if (!Unclaimed.contains(Root))
       continue;
+    Gate.consider(Rule::PPCFMAChains, *Root);
     Sum S = flatten(*Root, Unclaimed);
     if (S.Positions.size() > 1 &&
         any_of(S.Terms, [](const Term &T) { return T.isProduct(); }))
@@ -156,30 +158,39 @@ Recipe group(const Sum &S, ArrayRef<int> Ready, int Latency, unsigned Extra) {
   return Steps;
 }
 
-void insertRecipe(Stretch Code, const Sum &S, const Recipe &Steps) {
+void applyRecipe(Stretch Code, const Sum &S, const Recipe &Steps) {
   MachineInstr &Root = *Code[S.Positions.back()];
   MachineFunction &MF = *Root.getMF();
   MachineRegisterInfo &MRI = MF.getRegInfo();
-  uint32_t Flags = commonFlags(
-      to_vector(map_range(S.Positions, [&](unsigned At) { return Code[At]; })));
+  auto Old =
+      to_vector(map_range(S.Positions, [&](unsigned At) { return Code[At]; }));
+  uint32_t Flags = commonFlags(Old);
 
-  SmallVector<Register, 8> Results;
+  SmallVector<MachineInstr *, 8> New;
   for (const Step &Next : Steps) {
     SmallVector<MachineOperand, 3> Inputs;
     for (unsigned In : Next.Inputs)
       if (In < S.Terms.size())
         Inputs.append(S.Terms[In].Factors);
       else
-        Inputs.push_back(useOf(Results[In - S.Terms.size()]));
+        Inputs.push_back(
+            useOf(New[In - S.Terms.size()]->getOperand(0).getReg()));
 
-    Results.push_back(
+    Register Result =
         &Next == &Steps.back()
             ? Root.getOperand(0).getReg()
-            : MRI.createVirtualRegister(&names().regClass(S.Kin->Registers)));
-    MachineInstr &Old = *Code[Next.Position];
-    Old.getParent()->insert(Old, buildArithmetic(MF, {S.Kin, Next.Does},
-                                                 Results.back(), Inputs,
-                                                 Old.getDebugLoc(), Flags));
+            : MRI.createVirtualRegister(&names().regClass(S.Kin->Registers));
+    MachineInstr &At = *Code[Next.Position];
+    New.push_back(buildArithmetic(MF, {S.Kin, Next.Does}, Result, Inputs,
+                                  At.getDebugLoc(), Flags));
+    At.getParent()->insert(At, New.back());
+  }
+  if (options().Verify)
+    check::ppc::Witness{Rule::PPCFMAChains, MF, Old, New}.verifySum();
+  for (MachineInstr *MI : Old) {
+    if (MI != &Root)
+      MRI.markUsesInDebugValueAsUndef(MI->getOperand(0).getReg());
+    MI->eraseFromParent();
   }
 }
 

@@ -4,6 +4,7 @@
 #define REFOLD_POWERPC_SUMS_H
 
 #include "PowerPC/Arithmetic.h"
+#include "Support/RuleGate.h"
 
 namespace refold::ppc {
 
@@ -30,7 +31,7 @@ struct Sum {
 };
 
 /// The sums in \p Code that can be grouped in more than one way, by root.
-std::vector<Sum> findSums(Stretch Code);
+std::vector<Sum> findSums(Stretch Code, const RuleGate &Gate);
 
 /// One instruction of a regrouped sum.
 struct Step {
@@ -51,9 +52,9 @@ using Recipe = llvm::SmallVector<Step, 8>;
 Recipe group(const Sum &S, llvm::ArrayRef<int> Ready, int Latency,
              unsigned Extra);
 
-/// Puts \p Steps beside \p S's instructions, which are then dead. Readers
-/// change order, so the caller must clear the kill flags in \p Code.
-void insertRecipe(Stretch Code, const Sum &S, const Recipe &Steps);
+/// Replaces \p S's instructions by \p Steps. Readers change order, so the
+/// caller must clear the kill flags in \p Code.
+void applyRecipe(Stretch Code, const Sum &S, const Recipe &Steps);
 
 } // namespace refold::ppc
 

@@ -21,9 +21,10 @@ def bodies(text):
                                          re.MULTILINE | re.DOTALL)}
 
 
-def run(command, text="", may_fail=False):
+def run(command, text="", may_fail=False, may_object=False):
     done = subprocess.run(command, input=text, capture_output=True, text=True)
-    if done.returncode not in ((0, 1) if may_fail else (0,)):
+    objects = "refold-verify:" in done.stderr and not may_object
+    if objects or done.returncode not in ((0, 1) if may_fail else (0,)):
         raise SystemExit(f"{' '.join(command)}: status {done.returncode}\n{done.stderr[:3000]}")
     return done
 
