@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""What a compilation or a program costs: time, memory and instructions executed."""
+"""What a compilation costs in time and memory."""
 import re
 import tempfile
 from collections import Counter
@@ -17,6 +17,15 @@ TIMER_ROW = re.compile(r"([\d.]+) \( *[\d.]+%\) +[\d.]+ \( *[\d.]+%\) +([A-Za-z]
                        re.MULTILINE)
 
 
+def is_compared(name: str) -> bool:
+    """Whether this is a pass of Refold's, or one of stock's that Refold may replace."""
+    return name.startswith("Refold") or name in (*STOCK_PASSES, STOCK_PLACEMENT)
+
+
+def is_placement(name: str) -> bool:
+    return is_compared(name) and name.lower().endswith(("placement", "layout"))
+
+
 @dataclass(frozen=True)
 class Cost:
     cpu_seconds: float
@@ -26,13 +35,11 @@ class Cost:
 
     @property
     def placement_seconds(self) -> float:
-        return sum(seconds for name, seconds in self.seconds_by_pass.items()
-                   if name == STOCK_PLACEMENT or re.match("Refold.*[Pp]lacement$", name))
+        return sum(seconds for name, seconds in self.seconds_by_pass.items() if is_placement(name))
 
     @property
     def seconds_with_placement(self) -> float:
-        return sum(seconds for name, seconds in self.seconds_by_pass.items()
-                   if name in (*STOCK_PASSES, STOCK_PLACEMENT) or name.startswith("Refold"))
+        return sum(seconds for name, seconds in self.seconds_by_pass.items() if is_compared(name))
 
     @property
     def pass_seconds(self) -> float:
@@ -78,10 +85,3 @@ def total_cost(costs: list[Cost]) -> Cost:
         seconds.update(cost.seconds_by_pass)
     return Cost(sum(cost.cpu_seconds for cost in costs), max(cost.peak_kib for cost in costs),
                 dict(seconds))
-
-
-def count_instructions(command: Command, cwd: Path | None = None) -> int:
-    """Instructions executed, by callgrind. The empty environment keeps the count repeatable."""
-    log = run(["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", *command],
-              cwd=cwd, env={}).stderr
-    return int(re.findall(r"Collected : (\d+)", log)[-1])

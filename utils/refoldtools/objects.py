@@ -7,7 +7,7 @@ from pathlib import Path
 from .process import run
 from .toolchain import Llvm
 
-SECTION_ROW = re.compile(r"^ *\d+ .* ([0-9a-f]+) [0-9a-f]+ +TEXT$", re.MULTILINE)
+SECTION_ROW = re.compile(r"^ *\d+ (.*) ([0-9a-f]+) [0-9a-f]+ +TEXT$", re.MULTILINE)
 LABEL = re.compile(r"<(.*)>:")
 CODE_SYMBOL = re.compile(r"^(.*) [tTwW] [0-9a-f]+ ([0-9a-f]+)$", re.MULTILINE)
 RELOCATION = re.compile(r"\s+(?:[0-9a-f]+:\s+)?(?:R|IMAGE_REL|\w+_RELOC)_\w+\s+(.*)")
@@ -19,10 +19,11 @@ class Function:
     lines: list[str] = field(default_factory=list)
 
 
-def code_bytes(llvm: Llvm, object_file: Path) -> int:
-    """The size of all executable sections, padding included."""
+def code_bytes(llvm: Llvm, object_file: Path, prefix: str = "") -> int:
+    """The size of the executable sections whose names start with `prefix`, padding included."""
     headers = run([llvm.tool("llvm-objdump"), "--section-headers", object_file]).stdout
-    return sum(int(size, 16) for size in SECTION_ROW.findall(headers))
+    return sum(int(size, 16) for name, size in SECTION_ROW.findall(headers)
+               if name.startswith(prefix))
 
 
 def disassemble(llvm: Llvm, object_file: Path, *flags: str) -> list[str]:

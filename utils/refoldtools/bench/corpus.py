@@ -149,4 +149,6 @@ PROGRAMS = {program.name: program for program in (
     Program("lua.c", "src", ("-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"), package="lua5.4",
             inputs=(SOURCES / "workload.lua",), rounds=10,
             units=" ".join(f"l{name}.c" for name in LUA_UNITS.split())),
+    Program("lmdb.c", "libraries/liblmdb", ("-DNDEBUG",), package="lmdb", rounds=30,
+            units="mdb.c midl.c", needs_linux=True),
 )}

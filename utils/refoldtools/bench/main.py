@@ -8,8 +8,8 @@ from pathlib import Path
 from .. import cli
 from ..table import Table
 from ..targets import MICROCONTROLLERS
-from . import (compile_time, copies, debug_info, firmware, growth, kernels, rules, size,
-               verification, workloads)
+from . import (compile_time, copies, debug_info, executed, firmware, growth, kernels,
+               profile_guided, rules, run_time, size, verification)
 from .corpus import CONFIGURATIONS, PROGRAMS
 from .plan import Plan
 
@@ -18,11 +18,12 @@ SECTIONS: dict[str, Callable[[Plan], list[Table]]] = {
     "time": compile_time.time_and_memory,
     "size": size.as_users_compile,
     "copies": copies.tables,
-    "executed": workloads.instructions,
-    "run-time": workloads.run_time,
+    "executed": executed.tables,
+    "run-time": run_time.tables,
     "shapes": growth.tables,
     "kernels": kernels.tables,
     "firmware": firmware.tables,
+    "profile-guided": profile_guided.tables,
     "size-no-placement": size.without_placement_folding,
     "llc-instructions": compile_time.instructions,
     "coverage": debug_info.coverage,

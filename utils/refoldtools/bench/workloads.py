@@ -1,24 +1,20 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Sections that run the compiled programs, on x86-64 at -O2."""
+"""Programs linked for Linux and ready to run."""
+import json
 import platform
-import shutil
-import time
-from dataclasses import dataclass
+import tempfile
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from statistics import geometric_mean
 
 from ..cli import Workspace
-from ..measure import count_instructions
-from ..process import Command, ToolError, parallel, run
-from ..table import Table, comparison, mean_ratio
-from ..targets import CONFIGURATIONS, X86_64
+from ..process import Command, ToolError, run
+from ..targets import X86_64, Configuration, Target
 from ..toolchain import Backend
+from . import counters
 from .corpus import Program
-from .plan import Plan
+from .counters import Counts
 
-CONFIGURATION = CONFIGURATIONS["x86_64-O2"]
-TIMED_ROUNDS = 10
-RUNS_PER_LAYOUT = 3
+NATIVE = Configuration(X86_64, "O2")
 
 
 @dataclass(frozen=True)
@@ -26,88 +22,46 @@ class Workload:
     """A program linked by one side. Names and paths are the same length on both."""
 
     program: Program
+    target: Target
     backend: Backend
     directory: Path
 
-    def command(self, rounds: int) -> Command:
-        return ["./program", *self.program.arguments(rounds * self.program.rounds)]
+    def command(self, runs: int = 1) -> Command:
+        return ["./program", *self.program.arguments(runs * self.program.rounds)]
 
-    def output(self, rounds: int = 1) -> str:
-        return run(self.command(rounds), cwd=self.directory).stdout
+    def count(self, workspace: Workspace) -> Counts:
+        def counted() -> Counts:
+            if self.target == X86_64:
+                return counters.by_callgrind(self.command(), self.directory)
+            return counters.by_qemu_aarch64(workspace.cache, self.command(), self.directory)
 
-    def seconds(self) -> float:
-        start = time.perf_counter()
-        self.output(TIMED_ROUNDS)
-        return time.perf_counter() - start
-
-    def instructions(self) -> int:
-        key: list[str | Path] = ["instructions", self.directory / "program", *self.program.inputs]
-        return int(self.backend.cache.text(
-            key, lambda: str(count_instructions(self.command(1), self.directory))))
+        key = [Path(counters.__file__), counters.COUNTER_SOURCE, self.directory / "program",
+               *self.command(), *self.program.inputs]
+        return Counts(**json.loads(
+            self.backend.cache.text(key, lambda: json.dumps(asdict(counted())))))
 
 
-def link_both(workspace: Workspace, program: Program) -> list[Workload]:
-    """Links stock's and Refold's build, and requires that they print the same."""
+def link(workspace: Workspace, backend: Backend, program: Program, configuration: Configuration,
+         module: Path, *driver_flags: str) -> Workload:
+    """For x86-64 as users link, and for other targets statically and without `driver_flags`."""
     if platform.machine() != X86_64.name:
         raise ToolError("the workloads need an x86-64 machine")
-    module = program.bitcode(workspace, CONFIGURATION)
-    workloads = []
-    for index, backend in enumerate(workspace.sides):
-        directory = workspace.scratch / f"{program.name}-{index}"
-        if not directory.exists():
-            directory.mkdir()
-            for path in program.inputs:
-                (directory / path.name).symlink_to(path)
-            program.link(backend, X86_64, module, directory / "program")
-        workloads.append(Workload(program, backend, directory))
-    stock, refold = (workload.output() for workload in workloads)
-    if stock != refold:
-        raise ToolError(f"{program.name} prints {refold!r} with Refold, but {stock!r} with stock")
-    return workloads
+    directory = Path(tempfile.mkdtemp(dir=workspace.scratch))
+    for path in program.inputs:
+        (directory / path.name).symlink_to(path)
+    target, output = configuration.target, directory / "program"
+    if target == X86_64:
+        program.link(backend, target, module, output, *driver_flags)
+    else:
+        libraries = program.cross_libraries(workspace, configuration) or program.link_flags
+        run(target.link_command([backend.object(module), *libraries], output))
+    return Workload(program, target, backend, directory)
 
 
-def instructions(plan: Plan) -> list[Table]:
-    def count(program: Program) -> tuple[str, int, int]:
-        stock, refold = link_both(plan.workspace, program)
-        return program.name, stock.instructions(), refold.instructions()
-
-    title = "Instructions executed"
-    counts = parallel(title, count, plan.programs, plan.workspace.jobs)
-    return [comparison(title, "Workload", counts,
-                       "By callgrind, on x86-64 at -O2; the C and C++ libraries included.")]
-
-
-def shuffled(workspace: Workspace, like: Workload, seed: int) -> Workload:
-    """The same program with its functions in a random order."""
-    program, backend = like.program, like.backend.with_options("-function-sections")
-    directory = like.directory.with_name(f"{like.directory.name}-{seed}")
-    shutil.copytree(like.directory, directory, symlinks=True)
-    program.link(backend, X86_64, program.bitcode(workspace, CONFIGURATION), directory / "program",
-                 f"-B{workspace.llvm.bindir}", "-fuse-ld=lld",
-                 f"-Wl,--shuffle-sections=.text*={seed}")
-    return Workload(program, backend, directory)
-
-
-def run_time(plan: Plan) -> list[Table]:
-    # Where the functions happen to lie moves a run time by more than any rule does. So each side
-    # is timed in several layouts, and stock against itself in others shows the noise that is left.
-    def seconds(program: Program) -> list[float]:
-        stock, refold = link_both(plan.workspace, program)
-        layouts = []
-        for seed in range(1, plan.repeats + 1):
-            builds = [shuffled(plan.workspace, stock, seed), shuffled(plan.workspace, refold, seed),
-                      shuffled(plan.workspace, stock, seed + plan.repeats)]
-            runs = [[build.seconds() for build in builds] for _ in range(RUNS_PER_LAYOUT)]
-            layouts.append([min(times) for times in zip(*runs)])
-        return [geometric_mean(times) for times in zip(*layouts)]
-
-    table = Table("Run time (s)", ["Workload", "Stock", "Refold", "Ratio", "Stock against itself"],
-                  method=f"Wall time on x86-64 at -O2: the geometric mean over {plan.repeats} "
-                         f"random orders of the functions, each the best of {RUNS_PER_LAYOUT} "
-                         "alternating runs.")
-    times = parallel(table.title, seconds, plan.programs, jobs=1)
-    for program, (stock, refold, again) in zip(plan.programs, times):
-        table.add(program.name, stock, refold, refold / stock, again / stock)
-    table.add("geometric mean", "", "", mean_ratio(refold / stock for stock, refold, _ in times),
-              mean_ratio(again / stock for stock, _, again in times))
-    return [table]
+def count_both(workspace: Workspace, program: Program, configuration: Configuration,
+               module: Path) -> tuple[Counts, Counts]:
+    """What stock's and Refold's build execute. They must print the same."""
+    stock, refold = (link(workspace, side, program, configuration, module).count(workspace)
+                     for side in workspace.sides)
+    program.require_same_output(configuration.target, stock.output, refold.output)
+    return stock, refold
