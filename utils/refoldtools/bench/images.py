@@ -47,7 +47,8 @@ def link(workspace: Workspace, compiler: str, program: Program, target: BareMeta
     link_map, flash = image.with_suffix(".map"), image.with_suffix(".bin")
     libraries = program.cross_libraries(workspace, Configuration(target, LEVEL), *SEPARATE_SECTIONS)
     run(target.link_command(["--gc-sections", f"-Map={link_map}", *objects, *libraries], image))
-    run([workspace.llvm.tool("llvm-objcopy"), "-O", "binary", image, flash])
+    # llvm-objcopy rejects the empty .rela.dyn that this linker can leave on RISC-V.
+    run([f"{target.prefix}-objcopy", "-O", "binary", image, flash])
     return Image(image, mapped_functions(link_map.read_text(), objects), flash.stat().st_size)
 
 
