@@ -1,20 +1,25 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The section on PowerPC floating-point kernels, in cycles modelled by llvm-mca."""
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from ..cache import digest
 from ..process import ToolError, parallel, run
-from ..table import Table, comparison
+from ..table import Table, comparison, mean_ratio
 from ..targets import PPC64LE
 from ..toolchain import Backend
+from . import random_kernels
 from .plan import Plan
 
 SOURCES = Path(__file__).parent / "kernel_sources"
 EIGEN = Path("/usr/include/eigen3")
 PROCESSORS = ("pwr9", "pwr10")
 LOOP_ITERATIONS = 100
+RANDOM_KERNELS = 50
+"""Of each shape."""
 
 FUNCTION = re.compile(r"^(\w+):.*?\n(.*?)^\.Lfunc_end", re.MULTILINE | re.DOTALL)
 MULTIPLY = re.compile(r"(xv|xs|f)(mul|n?madd|n?msub)")
@@ -22,14 +27,14 @@ MULTIPLY = re.compile(r"(xv|xs|f)(mul|n?madd|n?msub)")
 
 @dataclass(frozen=True)
 class Source:
-    file: str
+    file: Path
     loops: bool
     """Whether each function is a loop. Repeating other code would invent a dependence."""
     headers: Path | None = None
 
 
-KERNELS = (Source("loops.c", loops=True), Source("straight.c", loops=False),
-           Source("eigen.cpp", loops=False, headers=EIGEN))
+KERNELS = (Source(SOURCES / "loops.c", loops=True), Source(SOURCES / "straight.c", loops=False),
+           Source(SOURCES / "eigen.cpp", loops=False, headers=EIGEN))
 
 
 def blocks(function: str) -> dict[str, list[str]]:
@@ -84,16 +89,32 @@ def tables(plan: Plan) -> list[Table]:
         processor, source = cell
         flags = [f"--target={PPC64LE.triple}", f"-mcpu={processor}", "-O3", "-ffast-math",
                  "-DNDEBUG", f"-I{EIGEN}"]
-        module = workspace.llvm.bitcode(workspace.cache, SOURCES / source.file, flags,
+        module = workspace.llvm.bitcode(workspace.cache, source.file, flags,
                                         digest([source.headers or ""]))
         stock, refold = (modelled_cycles(side, module, processor, source.loops)
                          for side in workspace.sides)
         return [(f"{name}, {processor}", cycles, refold[name]) for name, cycles in stock.items()]
 
+    def rows(title: str, sources: Iterable[Source]) -> list[tuple[str, int, int]]:
+        cells = list(product(PROCESSORS, sources))
+        return [row for group in parallel(title, measure, cells, workspace.jobs) for row in group]
+
+    def generated(loops: bool) -> Source:
+        text = random_kernels.source(loops, RANDOM_KERNELS)
+        return Source(workspace.cache.file([text], ".c", lambda path: path.write_text(text)), loops)
+
     title = "Modelled cycles of PowerPC floating-point kernels"
-    cells = [(processor, source) for processor in PROCESSORS for source in KERNELS]
-    rows = [row for group in parallel(title, measure, cells, workspace.jobs) for row in group]
-    return [comparison(title, "Kernel", rows,
-                       "llvm-mca's total cycles at -O3 -ffast-math: for a loop, "
-                       f"{LOOP_ITERATIONS} iterations of the one that multiplies most; "
-                       "for straight-line code, one pass.")]
+    chosen = comparison(title, "Kernel", rows(title, KERNELS),
+                        "llvm-mca's total cycles at -O3 -ffast-math: for a loop, "
+                        f"{LOOP_ITERATIONS} iterations of the one that multiplies most; "
+                        "for straight-line code, one pass.")
+    spread = Table("Modelled cycles of random PowerPC kernels",
+                   ["Shape", "Kernels", "Mean ratio", "Over 1.01", "Worst ratio", "Worst kernel"],
+                   method="Measured in the same way, each kernel on each processor.")
+    for shape, loops in (("loops", True), ("straight-line", False)):
+        ratios = {name: refold / stock
+                  for name, stock, refold in rows(spread.title, [generated(loops)])}
+        worst = max(ratios, key=ratios.__getitem__)
+        spread.add(shape, len(ratios), mean_ratio(ratios.values()),
+                   sum(ratio > 1.01 for ratio in ratios.values()), ratios[worst], worst)
+    return [chosen, spread]
