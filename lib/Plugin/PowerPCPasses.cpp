@@ -12,6 +12,7 @@
 #include "PowerPC/Hooks.h"
 #include "PowerPC/Rewrites.h"
 #include "Support/LLVMCompat.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -31,16 +32,15 @@ struct Rewrite {
   /// The stock pass that it follows.
   StringLiteral Anchor;
   Rule Carries;
-  bool (*Run)(MachineFunction &, RuleGate &);
 };
 
 constexpr Rewrite Rewrites[] = {
     {"refold-ppc-fma-chains", "Refold PowerPC sums of products", "peephole-opt",
-     Rule::PPCFMAChains, ppc::regroupSums},
+     Rule::PPCFMAChains},
     {"refold-ppc-fma-form", "Refold PowerPC multiply-add forms",
-     "phi-node-elimination", Rule::PPCFMAForm, ppc::chooseFMAForms},
+     "phi-node-elimination", Rule::PPCFMAForm},
     {"refold-ppc-cr-rotate", "Refold PowerPC condition field rotates",
-     "postrapseudos", Rule::PPCCRRotate, ppc::joinFieldRotates},
+     "postrapseudos", Rule::PPCCRRotate},
 };
 
 /// Two-address lowering is missing: its replacement installs the hooks itself.
@@ -57,6 +57,8 @@ public:
       : MachineFunctionPass(RewriteIDs[Index]), Row(Rewrites[Index]) {}
 
   void getAnalysisUsage(AnalysisUsage &AU) const override {
+    if (Row.Carries == Rule::PPCFMAChains)
+      AU.addRequired<AAResultsWrapperPass>();
     if (Row.Carries == Rule::PPCFMAForm)
       AU.setPreservesAll();
     else
@@ -71,7 +73,11 @@ public:
         leftToStock(Component::PowerPC, F) || skipFunction(F))
       return false;
     ppc::installHooks(MF.getSubtarget());
-    return Row.Run(MF, Gate);
+    if (Row.Carries == Rule::PPCFMAChains)
+      return ppc::regroupSums(
+          MF, Gate, getAnalysis<AAResultsWrapperPass>().getAAResults());
+    return Row.Carries == Rule::PPCFMAForm ? ppc::chooseFMAForms(MF, Gate)
+                                           : ppc::joinFieldRotates(MF, Gate);
   }
 
 private:

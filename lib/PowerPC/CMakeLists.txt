@@ -10,6 +10,7 @@ target_sources(RefoldObjects PRIVATE
   FieldRotates.cpp
   Hooks.cpp
   Names.cpp
+  Ordering.cpp
   Spills.cpp
   Sums.cpp
   Timing.cpp

@@ -9,6 +9,7 @@
 // the processor's model times best is kept. It may have fewer chains than the
 // machine combiner left, since that looks at one sum at a time.
 
+#include "PowerPC/Ordering.h"
 #include "PowerPC/Rewrites.h"
 #include "PowerPC/Sums.h"
 #include "PowerPC/Timing.h"
@@ -26,8 +27,9 @@ static constexpr unsigned MaxStretch = 1024;
 static constexpr unsigned MaxExtraChains = 7;
 /// How many PHIs to follow from a use to the previous iteration's definition.
 static constexpr unsigned MaxPHIs = 8;
-/// The model cannot see the final schedule, so a smaller gain is noise.
-static constexpr double MinimumGain = 0.03;
+/// The model cannot see the final schedule, so a smaller gain is noise. In a
+/// loop it also misses the copies that carry values round.
+static constexpr double MinimumGain = 0.03, MinimumLoopGain = 0.06;
 /// 1% more instructions must save this many per cent of the time.
 static constexpr double SizeWeight = 0.25;
 
@@ -244,7 +246,8 @@ bool Regrouper::run(RuleGate &Gate) {
     return Unscheduled(T) > Unscheduled(Original) ||
            recurrenceCycles(STI, T) > recurrenceCycles(STI, Original);
   };
-  double BestCost = Cost(Original) * (1 - MinimumGain);
+  double BestCost =
+      Cost(Original) * (1 - (Original.Repeats ? MinimumLoopGain : MinimumGain));
   std::vector<Recipe> Best;
   size_t MostTerms = 0;
   for (const Sum &S : Sums)
@@ -301,7 +304,7 @@ stretchesOf(MachineBasicBlock &MBB) {
   return Found;
 }
 
-bool regroupSums(MachineFunction &MF, RuleGate &Gate) {
+bool regroupSums(MachineFunction &MF, RuleGate &Gate, AAResults &AA) {
   const MCSchedModel &Core = MF.getSubtarget().getSchedModel();
   if (!Core.hasInstrSchedModel() || !Core.isOutOfOrder() ||
       MF.getFunction().hasOptSize())
@@ -314,6 +317,7 @@ bool regroupSums(MachineFunction &MF, RuleGate &Gate) {
   for (MachineBasicBlock &MBB : MF) {
     if (none_of(MBB, [](const MachineInstr &MI) { return bool(classify(MI)); }))
       continue;
+    bool Regrouped = false;
     for (const std::vector<MachineInstr *> &Code : stretchesOf(MBB)) {
       std::vector<Sum> Sums = findSums(Code, Gate);
       if (Sums.empty())
@@ -323,10 +327,13 @@ bool regroupSums(MachineFunction &MF, RuleGate &Gate) {
         Loops.emplace(Dominators);
         Model.init(&MF.getSubtarget());
       }
-      Changed |=
+      Regrouped |=
           Regrouper(Code, std::move(Sums), Loops->getLoopFor(&MBB), Model)
               .run(Gate);
     }
+    if (Regrouped)
+      putLongestPathsFirst(MBB, Model, AA);
+    Changed |= Regrouped;
   }
   return Changed;
 }

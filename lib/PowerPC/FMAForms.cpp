@@ -8,7 +8,9 @@
 //
 // Overwriting a factor also makes the instruction wait for the factor's other
 // readers. Where one of those is deeper in the block's data flow, the wait
-// would cost more than the copy does.
+// would cost more than the copy does. And any new form reshuffles the block's
+// schedule, so a block keeps stock's forms unless the copies are a real share
+// of it.
 
 #include "Check/PowerPC/Witness.h"
 #include "PowerPC/Arithmetic.h"
@@ -18,6 +20,9 @@
 using namespace llvm;
 
 namespace refold::ppc {
+/// A block changes only to save a copy for every so many instructions.
+static constexpr unsigned MaxInstrsPerCopy = 10;
+
 namespace {
 
 /// What overwriting an input would cost, best last.
@@ -43,6 +48,10 @@ private:
   bool isHome(Register Reg) const {
     return Reg.isPhysical() || !MRI.hasOneDef(Reg);
   }
+  /// A multiply-add, and the factor that it should overwrite.
+  using Choice = std::pair<MachineInstr *, unsigned>;
+
+  SmallVector<Choice> choose();
   void findDestinations();
   void noteDepth(const MachineInstr &MI);
   Fit fit(const MachineOperand &Input, Register Result) const;
@@ -140,9 +149,9 @@ static void overwriteFactor(MachineInstr &MI, unsigned Factor) {
   }
 }
 
-bool FormChooser::run() {
+SmallVector<FormChooser::Choice> FormChooser::choose() {
   findDestinations();
-  bool Changed = false;
+  SmallVector<Choice> Choices;
   for (MachineInstr &MI : MBB) {
     if (MI.isDebugInstr())
       continue;
@@ -162,16 +171,34 @@ bool FormChooser::run() {
     if (!Result.isVirtual() || declineIf(Result == MI.getOperand(1).getReg(),
                                          "the tie is satisfied already"))
       continue;
-    if (unsigned Best = bestInput(MI);
-        Best != 1 && Gate.admit(Rule::PPCFMAForm, MI)) {
-      overwriteFactor(MI, Best);
-      Changed = true;
-    }
-    const MachineOperand &Tied = MI.getOperand(1);
+    unsigned Best = bestInput(MI);
+    if (Best != 1)
+      Choices.emplace_back(&MI, Best);
+    const MachineOperand &Tied = MI.getOperand(Best);
     Register From = fit(Tied, Result) >= Fit::Free
                         ? Values.lookup(Tied.getReg()).From
                         : Register();
     Values[Result].From = From;
+  }
+  return Choices;
+}
+
+bool FormChooser::run() {
+  SmallVector<Choice> Choices = choose();
+  size_t Size =
+      count_if(MBB, [](const MachineInstr &MI) { return !MI.isTransient(); });
+  bool Pays = Size <= Choices.size() * MaxInstrsPerCopy ||
+              MBB.getParent()->getFunction().hasOptSize();
+  bool Changed = false;
+  for (auto [MI, Factor] : Choices) {
+    Gate.consider(Rule::PPCFMAForm, *MI);
+    if (!Pays) {
+      Gate.missed(Rule::PPCFMAForm, *MI,
+                  "too few copies would go to risk the block's schedule");
+    } else if (Gate.admit(Rule::PPCFMAForm, *MI)) {
+      overwriteFactor(*MI, Factor);
+      Changed = true;
+    }
   }
   return Changed;
 }

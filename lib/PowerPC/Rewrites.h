@@ -11,7 +11,8 @@
 namespace refold::ppc {
 
 /// In SSA form.
-bool regroupSums(llvm::MachineFunction &MF, RuleGate &Gate);
+bool regroupSums(llvm::MachineFunction &MF, RuleGate &Gate,
+                 llvm::AAResults &AA);
 
 /// Just before two-address lowering. Reads kill flags, and keeps them and every
 /// liveness analysis valid.

@@ -34,6 +34,8 @@ struct Witness {
   void verifyRotates() const;
   /// Old is still in its block. New is there too, or will go where Old ends.
   void verifySum() const;
+  /// Old was a run of instructions in SSA form. New is their order now.
+  void verifyOrder(llvm::AAResults &AA) const;
 
   llvm::StringRef name(const llvm::MachineInstr &MI) const;
   bool hasFeature(llvm::StringRef Name) const;

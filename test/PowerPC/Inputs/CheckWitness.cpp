@@ -3,10 +3,12 @@
 // Hands the PowerPC checker a witness that a test spells out, right or wrong.
 // The function's name begins with the kind of rewrite. The old instructions are
 // marked frame-setup and the new ones frame-destroy. A copy's old instruction
-// is the COPY; a spill or reload is of %0, in stack slot 0.
+// is the COPY; a spill or reload is of %0, in stack slot 0. In an order, the
+// new instructions have moved up past the old ones.
 
 #include "Check/PowerPC/Witness.h"
 #include "Support/Options.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -19,6 +21,11 @@ namespace {
 struct CheckWitness : MachineFunctionPass {
   static inline char ID = 0;
   CheckWitness() : MachineFunctionPass(ID) {}
+
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.addRequired<AAResultsWrapperPass>();
+    MachineFunctionPass::getAnalysisUsage(AU);
+  }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     SmallVector<MachineInstr *> Old, New;
@@ -46,6 +53,11 @@ struct CheckWitness : MachineFunctionPass {
       By(Rule::PPCCommute).verifyInstr();
     } else if (Kind == "rotate") {
       By(Rule::PPCCRRotate).verifyRotates();
+    } else if (Kind == "order") {
+      Old.append(New);
+      New.append(Old.begin(), Old.end() - New.size());
+      By(Rule::PPCFMAChains)
+          .verifyOrder(getAnalysis<AAResultsWrapperPass>().getAAResults());
     } else {
       By(Rule::PPCFMAChains).verifySum();
     }
