@@ -56,7 +56,7 @@ endif()
 # The host brings LLVM. Linking a libLLVM here would tie the file to one host.
 add_library(Refold MODULE Plugin/Entry.cpp)
 add_library(Refold::Plugin ALIAS Refold)
-target_link_libraries(Refold PRIVATE RefoldObjects)
+target_link_libraries(Refold PRIVATE RefoldObjects ${CMAKE_DL_LIBS})
 target_link_options(Refold PRIVATE ${module_options})
 set_target_properties(Refold PROPERTIES
   PREFIX ""

@@ -3,6 +3,8 @@
 #include "Machine/InstrEquivalence.h"
 #include "Machine/Attachments.h"
 #include "Machine/MemOperands.h"
+#include "Support/FunctionOptions.h"
+#include "Support/MergedCallLocation.h"
 #include "Support/Trace.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
@@ -71,10 +73,20 @@ static bool sameProbe(const MachineInstr &A, const MachineInstr &B) {
          (Probe(X) == Probe(Y) && X->getInlinedAt() == Y->getInlinedAt());
 }
 
+/// Whether a backtrace can name \p MI's line.
+static bool isCallSite(const MachineInstr &MI) {
+  return MI.isCall() || MI.getDesc().isTrap();
+}
+
 bool haveMergeableAttributes(const MachineInstr &A, const MachineInstr &B) {
   if (declineIf(A.getFlag(MachineInstr::NoMerge) ||
                     B.getFlag(MachineInstr::NoMerge),
                 "the user asked for each copy to stay"))
+    return false;
+  // Whatever their lines, or -g would change the code.
+  if (declineIf(isCallSite(A) &&
+                    optionsFor(A.getMF()->getFunction()).KeepCallSites,
+                "the user asked for each call site to stay"))
     return false;
   if (declineIf(A.isInlineAsm(),
                 "assembly may define labels, or count its own copies"))
@@ -148,7 +160,11 @@ void mergeAttributes(MachineInstr &KeptBundle,
     mergeMemOperands(Kept, Dropped);
     if (Kept.getHeapAllocMarker() != Dropped.getHeapAllocMarker())
       Kept.setHeapAllocMarker(*Kept.getMF(), nullptr);
-    if (!Kept.isPseudoProbe())
+    if (isCallSite(Kept))
+      Kept.setDebugLoc(
+          mergeCallLocations(Kept.getDebugLoc(), Dropped.getDebugLoc(),
+                             Kept.getMF()->getFunction().getSubprogram()));
+    else if (!Kept.isPseudoProbe())
       Kept.setDebugLoc(DILocation::getMergedLocation(Kept.getDebugLoc(),
                                                      Dropped.getDebugLoc()));
     if (Dropped.peekDebugInstrNum())

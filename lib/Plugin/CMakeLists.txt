@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
   BranchFoldingPass.cpp
+  IgnoreList.cpp
   Install.cpp
   LTOWarning.cpp
+  MarkFunctions.cpp
   NewPassManagerWarning.cpp
   PowerPCPasses.cpp
   ReplacementPass.cpp

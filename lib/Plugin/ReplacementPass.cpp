@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Plugin/ReplacementPass.h"
+#include "Plugin/MarkFunctions.h"
 #include "Plugin/Stamp.h"
 #include "PowerPC/Hooks.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -44,8 +45,9 @@ void ReplacementPass::getAnalysisUsage(AnalysisUsage &AU) const {
 
 bool ReplacementPass::doInitialization(Module &M) {
   MachineFunctionPass::doInitialization(M);
-  bool Stamped = stampModule(M, *this);
-  return Stock->doInitialization(M) || Stamped;
+  bool Changed = markFunctions(M);
+  Changed |= stampModule(M, *this);
+  return Stock->doInitialization(M) || Changed;
 }
 
 bool ReplacementPass::doFinalization(Module &M) {
@@ -68,7 +70,7 @@ bool ReplacementPass::runOnMachineFunction(MachineFunction &MF) {
     ppc::installHooks(MF.getSubtarget());
   bool UseStock = leftToStock(Owner, MF.getFunction());
   std::optional<check::Snapshot> Before;
-  if (Stage && options().Verify)
+  if (Stage && optionsFor(MF.getFunction()).Verify)
     Before.emplace(MF, *Stage, UseStock ? Stock->getPassName() : Name);
 
   RuleGate Gate(MF);

@@ -10,8 +10,9 @@ class Pass;
 
 namespace refold {
 
-/// Under -refold-stamp, makes \p M's object name Refold's version and options,
-/// once however many passes ask. Returns whether \p M changed.
+/// Under -refold-stamp, makes \p M's object name Refold's version and options
+/// and count the functions that it handles, once however many passes ask.
+/// Returns whether \p M changed.
 bool stampModule(llvm::Module &M, const llvm::Pass &Asking);
 
 } // namespace refold

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Bisect.h"
+#include "Support/MergedCallLocation.h"
 #include "Support/Options.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -89,11 +90,13 @@ static Progress &progress() {
   return SoFar;
 }
 
+bool reachesFunction(const Function &F) { return isWithinLimit(F, 0); }
+
 bool admitFunction(const Function &F) { return progress().enter(F); }
 
 bool admitRewrite(Rule R, const MachineBasicBlock &MBB, const DebugLoc &Loc) {
   std::string Where = "bb." + std::to_string(MBB.getNumber());
-  if (Loc && Loc.getLine())
+  if (isSourceLine(Loc))
     Where += (" " + Loc->getFilename() + ":" + Twine(Loc.getLine())).str();
   const Function &F = MBB.getParent()->getFunction();
   return admitFunction(F) && progress().advance(F, ruleInfo(R).Name, Where);

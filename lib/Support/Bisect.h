@@ -20,6 +20,9 @@ namespace refold::bisect {
 /// Whether to take step 0 of \p F. May be asked any number of times.
 bool admitFunction(const llvm::Function &F);
 
+/// What admitFunction() will answer, without a line in the log.
+bool reachesFunction(const llvm::Function &F);
+
 /// Whether to take the next step of the function that holds \p MBB.
 bool admitRewrite(Rule R, const llvm::MachineBasicBlock &MBB,
                   const llvm::DebugLoc &Loc);

@@ -2,8 +2,11 @@
 target_sources(RefoldObjects PRIVATE
   AtExit.cpp
   Bisect.cpp
+  FunctionOptions.cpp
+  MergedCallLocation.cpp
   Options.cpp
   RuleGate.cpp
+  RuleNames.cpp
   Rules.cpp
   Trace.cpp
 )

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Options.h"
-#include "Support/Bisect.h"
+#include "Support/RuleNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -34,6 +33,15 @@ struct Flags {
   cl::opt<bool> ForceBold{
       "refold-force-bold", Ours,
       cl::desc("Run the bold rules on targets that the tests do not execute")};
+  cl::opt<bool> KeepCallSites{
+      "refold-keep-call-sites", Ours,
+      cl::desc("Merge no two calls, so that backtraces name each line")};
+  cl::list<std::string> IgnoreLists{
+      "refold-ignorelist", Ours, cl::value_desc("file"),
+      cl::desc("Leave the functions and files on this list to stock")};
+  cl::list<std::string> Defaults{
+      "refold-default", Ours, cl::value_desc("option"),
+      cl::desc("An option for functions that were compiled without Refold")};
   cl::opt<bool> Verify{"refold-verify", Ours,
                        cl::desc("Check that every change keeps meaning")};
   cl::opt<bool> VerifySummary{
@@ -92,6 +100,25 @@ bool registerOptions() {
 
 bool isActiveCopy() { return Given; }
 
+StringRef version() { return Version; }
+
+std::string suggestOption(StringRef Word, ArrayRef<StringRef> Known) {
+  StringRef Typed = Word.ltrim('-').split('=').first;
+  Typed.consume_front("refold-");
+  StringRef Nearest = nearestName(Typed, Known);
+  return Nearest.empty() ? ""
+                         : "; did you mean '-refold-" + Nearest.str() + "'?";
+}
+
+[[noreturn]] static void reportUnknownInEnvironment(StringRef Word) {
+  SmallVector<StringRef> Known;
+  for (const auto &Entry : cl::getRegisteredOptions())
+    if (StringRef Name = Entry.second->ArgStr; Name.consume_front("refold-"))
+      Known.push_back(Name);
+  reportSetupError("REFOLD_OPTIONS: '" + Word + "' is not a -refold-* option" +
+                   suggestOption(Word, Known));
+}
+
 /// Gives each word of REFOLD_OPTIONS to its option. The command line wins,
 /// except that lists add up.
 static void readEnvironment() {
@@ -107,55 +134,21 @@ static void readEnvironment() {
   Given->PrintVersion.setCallback(
       [](bool) { errs() << (Version + "\n").str(); });
 
-  SmallPtrSet<cl::Option *, 8> FromHere = {std::addressof(Given->Disable),
-                                           std::addressof(Given->Trace)};
+  SmallPtrSet<cl::Option *, 8> FromHere = {
+      std::addressof(Given->Disable), std::addressof(Given->Trace),
+      std::addressof(Given->IgnoreLists), std::addressof(Given->Defaults)};
   for (StringRef Word : Words) {
     auto [Name, Value] = Word.ltrim('-').split('=');
     cl::Option *Flag = Word.starts_with("-") && Name.starts_with("refold-")
                            ? cl::getRegisteredOptions().lookup(Name)
                            : nullptr;
     if (!Flag)
-      reportSetupError("REFOLD_OPTIONS: '" + Word +
-                       "' is not a -refold-* option");
+      reportUnknownInEnvironment(Word);
     if (!Flag->getNumOccurrences())
       FromHere.insert(Flag);
     if (FromHere.contains(Flag) && cl::ProvidePositionalOption(Flag, Value, 0))
       reportSetupError("REFOLD_OPTIONS: bad value in '" + Word + "'");
   }
-}
-
-static bool disableByName(Options &Result, StringRef Name) {
-  // Rules of earlier releases, which builds may still name.
-  bool Known = is_contained(
-      {"bare-fence", "early-hoist", "early-sink", "placeholder-block"}, Name);
-  for (unsigned C = 0; C != NumComponents; ++C)
-    if (Name == "all" || Name == componentName(static_cast<Component>(C)))
-      Result.DisabledComponents[C] = Known = true;
-  for (const RuleInfo &R : allRules())
-    if (Name == R.Name)
-      Result.DisabledRules[static_cast<unsigned>(R.Id)] = Known = true;
-  return Known;
-}
-
-static std::string knownNames() {
-  std::string Names = "all";
-  for (unsigned C = 0; C != NumComponents; ++C)
-    Names += ", " + componentName(static_cast<Component>(C)).str();
-  for (const RuleInfo &R : allRules())
-    Names += ", " + R.Name.str();
-  return Names;
-}
-
-static RuleSet tracedRules() {
-  Options Named;
-  for (const std::string &Name : Given->Trace)
-    if (!disableByName(Named, Name))
-      reportSetupError("-refold-trace: unknown name '" + Name +
-                       "'; known names: " + knownNames());
-  for (const RuleInfo &R : allRules())
-    if (Named.disables(R.Owner))
-      Named.DisabledRules.set(static_cast<unsigned>(R.Id));
-  return Named.DisabledRules;
 }
 
 static BisectStep parseStep(StringRef Text) {
@@ -164,22 +157,6 @@ static BisectStep parseStep(StringRef Text) {
   if (Number.getAsInteger(10, Step.Number))
     reportSetupError("-refold-bisect: '" + Text + "' is not FUNCTION:NUMBER");
   return Step;
-}
-
-/// The version, and the options that change or vouch for the code.
-static std::string stampText() {
-  std::string Text = Version.str();
-  if (Given->Conservative)
-    Text += " -refold-conservative";
-  if (Given->ForceBold)
-    Text += " -refold-force-bold";
-  if (!Given->Disable.empty())
-    Text += " -refold-disable=" + join(Given->Disable, ",");
-  if (Given->Bisect.getNumOccurrences())
-    Text += " -refold-bisect=" + Given->Bisect;
-  if (Given->Verify || Given->VerifySummary)
-    Text += " -refold-verify";
-  return Text;
 }
 
 static Options readOptions() {
@@ -194,21 +171,21 @@ static Options readOptions() {
   Result.VerifySummary = Given->VerifySummary;
   Result.VerifyDirectory = Given->VerifyDirectory;
   Result.Stats = Given->Stats;
-  Result.TracedRules = tracedRules();
+  Result.KeepCallSites = Given->KeepCallSites;
+  Result.Stamp = Given->Stamp;
+  Result.IgnoreLists = Given->IgnoreLists;
+  Result.Defaults = join(Given->Defaults, " ");
+  // Even if no function needs them.
+  FunctionOptions().add(Result.Defaults, "-refold-default");
   Result.WarnAboutLTO = Given->WarnAboutLTO;
   Result.BisectLog = Given->BisectLog;
   if (Given->Bisect.getNumOccurrences())
     Result.LastStep = parseStep(Given->Bisect);
-  if (Given->Stamp)
-    Result.Stamp = stampText();
 
+  for (const std::string &Name : Given->Trace)
+    Result.TracedRules |= parseRuleName(Name, "-refold-trace").Rules;
   for (const std::string &Name : Given->Disable)
-    if (!disableByName(Result, Name))
-      reportSetupError("-refold-disable: unknown name '" + Name +
-                       "'; known names: " + knownNames());
-  for (const RuleInfo &R : allRules())
-    if (Result.disables(R.Owner))
-      Result.DisabledRules.set(static_cast<unsigned>(R.Id));
+    Result.disable(Name, "-refold-disable");
   if (Result.Conservative)
     Result.DisabledRules |= boldRules();
   return Result;
@@ -217,12 +194,6 @@ static Options readOptions() {
 const Options &options() {
   static const Options Chosen = readOptions();
   return Chosen;
-}
-
-bool leftToStock(Component C, const Function &F) {
-  const Options &Chosen = options();
-  return Chosen.disables(C) || F.hasFnAttribute("refold-disable") ||
-         (Chosen.bisects() && !bisect::admitFunction(F));
 }
 
 } // namespace refold

@@ -3,15 +3,8 @@
 #ifndef REFOLD_SUPPORT_OPTIONS_H
 #define REFOLD_SUPPORT_OPTIONS_H
 
-#include "Support/Rules.h"
-#include <bitset>
+#include "Support/FunctionOptions.h"
 #include <optional>
-#include <string>
-
-namespace llvm {
-class Function;
-class Twine;
-} // namespace llvm
 
 namespace refold {
 
@@ -21,14 +14,13 @@ struct BisectStep {
   uint64_t Number = 0;
 };
 
-/// What the user asked for, on the command line and in REFOLD_OPTIONS.
-struct Options {
-  std::bitset<NumComponents> DisabledComponents;
-  RuleSet DisabledRules;
+/// What the user asked for, on the command line and in REFOLD_OPTIONS. To
+/// decide about a function's code, ask optionsFor() instead.
+struct Options : FunctionOptions {
+  /// The options of a function that carries none.
+  std::string Defaults;
+  std::vector<std::string> IgnoreLists;
   RuleSet TracedRules;
-  bool Conservative = false;
-  bool ForceBold = false;
-  bool Verify = false;
   bool VerifySummary = false;
   /// Where reproducers go; empty for the system's temporary directory.
   std::string VerifyDirectory;
@@ -36,12 +28,7 @@ struct Options {
   bool WarnAboutLTO = true;
   std::optional<BisectStep> LastStep;
   std::string BisectLog;
-  /// What -refold-stamp records; empty without that option.
-  std::string Stamp;
 
-  bool disables(Component C) const {
-    return DisabledComponents[static_cast<unsigned>(C)];
-  }
   bool bisects() const { return LastStep || !BisectLog.empty(); }
 };
 
@@ -55,8 +42,13 @@ bool isActiveCopy();
 /// Fixed at the first call, which must follow the host's option parsing.
 const Options &options();
 
-/// Whether the options or \p F's attribute leave \p C to stock.
-bool leftToStock(Component C, const llvm::Function &F);
+/// Refold's version and the LLVM that it was built for.
+llvm::StringRef version();
+
+/// "; did you mean ...?" if the mistyped \p Word is near one of \p Known, which
+/// are options' names after "-refold-".
+std::string suggestOption(llvm::StringRef Word,
+                          llvm::ArrayRef<llvm::StringRef> Known);
 
 /// Ends the host with an error that is the user's to mend: no stack dump, and
 /// unfinished output files are removed.

@@ -5,6 +5,7 @@
 
 // The LLVM headers that most of lib/ includes. Only the build uses this file.
 
+#include "Support/WeakSymbols.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"

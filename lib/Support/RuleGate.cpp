@@ -3,6 +3,7 @@
 #include "Support/RuleGate.h"
 #include "Support/AtExit.h"
 #include "Support/Bisect.h"
+#include "Support/MergedCallLocation.h"
 #include "Target/TargetTraits.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
@@ -66,7 +67,7 @@ static DebugLoc firstLocation(const MachineBasicBlock &MBB) {
   unsigned Budget = 16;
   for (const MachineInstr &MI :
        instructionsWithoutDebug(MBB.begin(), MBB.end())) {
-    if (MI.getDebugLoc() && MI.getDebugLoc().getLine())
+    if (isSourceLine(MI.getDebugLoc()))
       return MI.getDebugLoc();
     if (--Budget == 0)
       break;
@@ -75,12 +76,13 @@ static DebugLoc firstLocation(const MachineBasicBlock &MBB) {
 }
 
 RuleGate::RuleGate(const MachineFunction &MF)
-    : Chosen(options()), Disabled(Chosen.DisabledRules),
-      Traces(Chosen.TracedRules.any()) {
+    : Chosen(options()), Traces(Chosen.TracedRules.any()) {
+  const FunctionOptions &Own = optionsFor(MF.getFunction());
+  Disabled = Own.DisabledRules;
   const Triple &Target = MF.getTarget().getTargetTriple();
-  if (!Chosen.ForceBold && !isExecuted(Target)) {
+  if (!Own.ForceBold && !isExecuted(Target)) {
     Disabled |= boldRules();
-    if (Chosen.Stats && Disabled != Chosen.DisabledRules)
+    if (Chosen.Stats && Disabled != Own.DisabledRules)
       noteUnexecuted(Target);
   }
   LLVMContext &Context = MF.getFunction().getContext();
