@@ -7,7 +7,8 @@ from pathlib import Path
 from .process import run
 from .toolchain import Llvm
 
-SECTION_ROW = re.compile(r"^ *\d+ (.*) ([0-9a-f]+) [0-9a-f]+ +TEXT$", re.MULTILINE)
+# After the size come the address and, in an image that is copied to RAM, the address in flash.
+SECTION_ROW = re.compile(r"^ *\d+ (.*?) ([0-9a-f]{8,})(?: [0-9a-f]+){1,2} +TEXT$", re.MULTILINE)
 LABEL = re.compile(r"<(.*)>:")
 CODE_SYMBOL = re.compile(r"^(.*) [tTwW] [0-9a-f]+ ([0-9a-f]+)$", re.MULTILINE)
 RELOCATION = re.compile(r"\s+(?:[0-9a-f]+:\s+)?(?:R|IMAGE_REL|\w+_RELOC)_\w+\s+(.*)")

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Opens a report in Chromium, uses it as a reader would, and prints what the reader sees."""
+"""Opens a report in Chromium, uses it as a reader would, and prints what the reader sees.
+
+With a second argument, the reader only checks the layout, in a window of that width.
+"""
 import html
 import os
 import re
@@ -34,12 +37,22 @@ say("side by side:", left.top == right.top && left.right <= right.left && right.
 say("scrolls sideways:", document.documentElement.scrollWidth > innerWidth);
 </script>"""
 
+LAYOUT = """<pre id="seen"></pre><script>
+const entries = [...document.querySelectorAll("details")];
+const tallest = Math.max(...entries.map(each => each.offsetHeight));
+entries.forEach(each => each.open = true);
+seen.append(`entries are short: ${tallest < 120}
+scrolls sideways: ${document.documentElement.scrollWidth > innerWidth}`);
+</script>"""
+
+script, window = (LAYOUT, [f"--window-size={sys.argv[2]},800"]) if sys.argv[2:] else (READER, [])
 with tempfile.TemporaryDirectory() as directory:
     page = Path(directory, "page.html")
-    page.write_bytes(Path(sys.argv[1]).read_bytes() + READER.encode())
+    page.write_bytes(Path(sys.argv[1]).read_bytes() + script.encode())
     dom = subprocess.run(
         ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync",
          *["--no-sandbox"] * (os.geteuid() == 0), f"--user-data-dir={directory}/profile",
-         "--dump-dom", page.as_uri()], check=True, capture_output=True, encoding="utf-8").stdout
+         *window, "--dump-dom", page.as_uri()],
+        check=True, capture_output=True, encoding="utf-8").stdout
 print(html.unescape(re.search(r'<pre id="seen">(.*?)</pre>', dom, re.DOTALL)[1]))

@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..process import Outcome, ToolError, attempt
@@ -13,6 +13,7 @@ from ..toolchain import Backend
 
 IR_SUFFIXES = (".ll", ".bc")
 SOURCE_SUFFIXES = (".c", ".i", ".C", ".cc", ".cpp", ".cxx", ".c++", ".ii")
+CXX_SUFFIXES = SOURCE_SUFFIXES[2:]
 HEADER_LANGUAGE = re.compile(r"(-x)?c(\+\+)?-header")
 LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 
@@ -21,8 +22,17 @@ DROPPED_WITH_VALUE = re.compile(r"-o|--output|-M[FTQJ]|--?serialize-diagnostics|
 DROPPED = re.compile(r"-o.+|--output=.*|-M.*|-Wp,-M.*|--?save-(temps|stats).*|-ftime-trace.*|-[SE]"
                      r"|-fsyntax-only|-emit-llvm|-fmodule-output.*|-foptimization-record-file=.*"
                      r"|-fproc-stat-report.*|-f(pass-)?plugin=.*Refold[^/]*"
-                     r"|-fthin-link-bitcode=.*|-mllvm=-refold-.*")
-ADDED = ("-c", "-w", "-Qunused-arguments", "-fno-lto", "-fno-crash-diagnostics")
+                     r"|-fthin-link-bitcode=.*|-mllvm=-refold-.*|-ffat-lto-objects"
+                     r"|-Wl,--load-pass-plugin=.*Refold[^/]*|--ld-path=.*/refold-linkers/.*"
+                     r"|-Wl,--thinlto-cache-dir=.*")
+JOINED_FORMS = {"-target": "--target=", "--sysroot": "--sysroot=", "-specs": "-specs=",
+                "--specs": "--specs="}
+ADDED = ("-c", "-w", "-Qunused-arguments", "-fno-crash-diagnostics")
+
+
+def environment(backend: Backend) -> dict[str, str]:
+    options = " ".join([os.environ.get("REFOLD_OPTIONS", ""), shlex.join(backend.options)])
+    return os.environ | {"REFOLD_OPTIONS": options}
 
 
 @dataclass(frozen=True)
@@ -31,18 +41,32 @@ class Unit:
     directory: Path
     arguments: Sequence[str]
     is_ir: bool = False
+    is_foreign: bool = False
+    """Whether the command was written for another compiler than Clang."""
+    cross_gcc: str = ""
+    # What adapt() finds out.
+    target: str = ""
+    dropped: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
-    def compile(self, backend: Backend, output: Path) -> Outcome:
+    @property
+    def is_cxx(self) -> bool:
+        return self.name.endswith(CXX_SUFFIXES) or "--driver-mode=g++" in self.arguments
+
+    def with_flags(self, flags: Sequence[str | Path]) -> "Unit":
+        end = self.arguments.index("--") if "--" in self.arguments else len(self.arguments)
+        return replace(self, arguments=[*self.arguments[:end], *map(str, flags),
+                                        *self.arguments[end:]])
+
+    def compile(self, backend: Backend, output: Path, allow_lto: bool = False) -> Outcome:
         if self.is_ir:
             return attempt(backend.command(*Backend.OBJECT_FLAGS, *self.arguments, "-o", output))
-        load = [f"-fpass-plugin={backend.plugin}"] if backend.plugin else []
-        options = " ".join([os.environ.get("REFOLD_OPTIONS", ""), shlex.join(backend.options)])
         if not self.directory.is_dir():
             return Outcome("", 1, "", f"its directory, {self.directory}, does not exist")
-        end = self.arguments.index("--") if "--" in self.arguments else len(self.arguments)
-        return attempt([backend.llvm.tool("clang"), *self.arguments[:end], *ADDED, *load,
-                        "-o", output, *self.arguments[end:]],
-                       cwd=self.directory, env=os.environ | {"REFOLD_OPTIONS": options})
+        load = [f"-fpass-plugin={backend.plugin}"] if backend.plugin else []
+        whole = self.with_flags([*ADDED, *([] if allow_lto else ["-fno-lto"]), *load, "-o", output])
+        return attempt([backend.llvm.tool("clang"), *whole.arguments], cwd=self.directory,
+                       env=environment(backend))
 
 
 def expand_response_files(words: Sequence[str], directory: Path,
@@ -57,16 +81,21 @@ def expand_response_files(words: Sequence[str], directory: Path,
 
 
 def without_outputs(arguments: Sequence[str], directory: Path) -> list[str]:
-    kept = []
+    kept: list[str] = []
     words = expand_response_files(arguments, directory)
     for word in words:
-        if word in ("-Xclang", "-mllvm"):
-            value = next(words, "")
+        if word in ("-Xclang", "-mllvm") or word.startswith("-Xclang="):
+            word, joined, value = word.partition("=")
+            value = value if joined else next(words, "")
             if value == "-include-pch":
                 # Another clang may have made it. CMake also includes the header itself.
                 next(words, None), next(words, None)
-            elif not value.startswith("-refold-"):
+            elif not value.startswith(("-refold-", "--refold-")):
                 kept += [word, value]
+            elif kept[-2:] == ["-Xclang", "-mllvm"]:
+                del kept[-2:]
+        elif word in JOINED_FORMS:
+            kept.append(JOINED_FORMS[word] + next(words, ""))
         elif DROPPED_WITH_VALUE.fullmatch(word):
             next(words, None)
         elif not DROPPED.fullmatch(word):
@@ -74,14 +103,19 @@ def without_outputs(arguments: Sequence[str], directory: Path) -> list[str]:
     return kept
 
 
-def as_clang_arguments(command: Sequence[str], directory: Path) -> list[str]:
+def command_unit(file: str, command: Sequence[str], directory: Path) -> Unit:
     """Replaces the compiler by what its name implies: C++, or a cross compiler's target."""
-    compiler, *arguments = command[Path(command[0]).name in LAUNCHERS:]
+    while len(command) > 1 and Path(command[0]).name in LAUNCHERS:
+        command = command[1:]
+    compiler, *arguments = command
     name = Path(compiler).name
     implied = ["--driver-mode=g++"] if "++" in name else []
     if cross := re.match(r"(\w+-.+)-(?:gcc|g\+\+|cc|c\+\+|clang)", name):
         implied.append(f"--target={cross[1]}")
-    return implied + without_outputs(arguments, directory)
+    is_foreign = "clang" not in name
+    path = os.path.abspath(directory / compiler) if "/" in compiler else compiler
+    return Unit(file, directory, implied + without_outputs(arguments, directory),
+                is_foreign=is_foreign, cross_gcc=path if cross and is_foreign else "")
 
 
 def database_unit(entry: object, base: Path) -> Unit:
@@ -92,9 +126,11 @@ def database_unit(entry: object, base: Path) -> Unit:
             command = shlex.split(line)
         case _:
             raise ValueError('it needs "directory", "file", and "arguments" or "command"')
+    if "\0" in "".join([directory, *command]):
+        raise ValueError("it holds a NUL character")
     # The file is UTF-8, and its paths stand for those bytes in any locale.
     directory, *command = (os.fsdecode(word.encode()) for word in (directory, *command))
-    return Unit(file, base / directory, as_clang_arguments(command, base / directory))
+    return command_unit(file, command, base / directory)
 
 
 def read_database(path: Path) -> list[Unit]:
