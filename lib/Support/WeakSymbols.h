@@ -17,6 +17,7 @@ asm(".weak _ZN4llvm11APFloatBase18semPPCDoubleDoubleE\n"
     ".weak _ZN4llvm26MachineLoopInfoWrapperPass2IDE\n"
     ".weak _ZN4llvm32RegisterTargetPassConfigCallbackD1Ev\n"
     ".weak _ZN4llvm36MachineBlockFrequencyInfoWrapperPass2IDE\n"
-    ".weak _ZN4llvm39MachineBranchProbabilityInfoWrapperPass2IDE\n");
+    ".weak _ZN4llvm39MachineBranchProbabilityInfoWrapperPass2IDE\n"
+    ".weak _ZN4llvm4Pass26getAdjustedAnalysisPointerEPKv\n");
 
 #endif
