@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BranchFolding/FoldingContext.h"
+#include "Machine/InstrEquivalence.h"
 #include "Support/StockOptions.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
@@ -27,7 +28,7 @@ static constexpr float HotShare = 0.125;
 FoldingContext::FoldingContext(MachineFunction &MF, const FoldInputs &In,
                                RuleGate &Gate)
     : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
-      TRI(*MF.getSubtarget().getRegisterInfo()), CFG(MF), Motion(MF),
+      TRI(*MF.getSubtarget().getRegisterInfo()), CFG(MF, In.Claims), Motion(MF),
       Sizes(MF, In.KnownForms) {
   bool AllForSize = MF.getFunction().hasOptSize();
   bool HasProfile = In.Profile.hasProfileSummary();
@@ -81,6 +82,18 @@ float FoldingContext::worth(const MachineBasicBlock &B, float Bytes,
   if (MoreExecuted > 0 && isHot(B))
     return 0;
   return Bytes - BytesPerExecuted * MoreExecuted;
+}
+
+void FoldingContext::mergeInstrs(MachineInstr &Kept,
+                                 const MachineInstr &Dropped) {
+  assert(Kept.getOpcode() == Dropped.getOpcode() && &Kept != &Dropped);
+  mergeAttributes(Kept, Dropped);
+  for (const MachineInstr *Mine = &Kept, *Theirs = &Dropped;;
+       Mine = Mine->getNextNode(), Theirs = Theirs->getNextNode()) {
+    In.Claims.merged(Mine, Theirs);
+    if (!Mine->isBundledWithSucc())
+      break;
+  }
 }
 
 bool FoldingContext::clearsRegisters() const {

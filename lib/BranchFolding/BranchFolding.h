@@ -4,6 +4,7 @@
 #define REFOLD_BRANCHFOLDING_BRANCHFOLDING_H
 
 #include "Support/RuleGate.h"
+#include "Support/Witness.h"
 #include "Target/X86Size.h"
 
 namespace llvm {
@@ -29,6 +30,7 @@ struct FoldInputs {
   /// What the target and the pass configuration say, before -enable-tail-merge.
   bool MergeByDefault;
   X86Size::Forms &KnownForms;
+  Witness &Claims;
 };
 
 /// Cleans up branches, merges tails and hoists common code.

@@ -33,6 +33,9 @@ struct FoldingContext {
   /// Roughly how many bytes lie between the end of \p From and that of \p To.
   unsigned distance(const MachineBasicBlock &From, const MachineBasicBlock &To);
 
+  /// Makes \p Kept fit to stand for the equivalent \p Dropped.
+  void mergeInstrs(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
+
   llvm::MachineFunction &MF;
   const FoldInputs &In;
   RuleGate &Gate;

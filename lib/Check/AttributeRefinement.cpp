@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/AttributeRefinement.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -21,42 +25,102 @@ constexpr uint32_t IntegerFlags =
 
 AttributeRefinement::AttributeRefinement(const FunctionSnapshot &Old,
                                          const FunctionSnapshot &New,
-                                         const MachineFunction &MF, Stage At)
-    : At(At), PrologueMustLead(At == Stage::BlockPlacement &&
-                               !MF.getTarget().getTargetTriple().isX86()),
-      MRI(MF.getRegInfo()), OldUnwind(Old, MF), NewUnwind(New, MF),
+                                         const MachineFunction &MF, Stage At,
+                                         bool Strict)
+    : OldCode(Old), NewCode(New), MF(MF), Allocated(At != Stage::TwoAddress),
+      Strict(Strict),
+      PrologueMustLead(At == Stage::BlockPlacement &&
+                       !MF.getTarget().getTargetTriple().isX86()),
+      OldUnwind(Old, MF), NewUnwind(New, MF),
       StackPointer(MF.getSubtarget()
                        .getTargetLowering()
-                       ->getStackPointerRegisterToSaveRestore()) {}
+                       ->getStackPointerRegisterToSaveRestore()),
+      PartnerOfOld(Old.Instrs.size()), PartnerOfNew(New.Instrs.size()) {}
 
-static bool isAsOrdered(const MachineMemOperand &New,
-                        const MachineMemOperand &Old) {
-  return (New.isVolatile() || !Old.isVolatile()) &&
-         isAtLeastOrStrongerThan(New.getMergedOrdering(),
-                                 Old.getMergedOrdering());
+StringRef AttributeRefinement::compareFlags(const Instr &Old,
+                                            const Instr &New) const {
+  uint32_t Gained = New.Flags & ~Old.Flags, Lost = Old.Flags & ~New.Flags;
+  if (Gained & FloatFlags)
+    return "an instruction gained floating-point flags";
+  // Nothing reads the integer flags once registers are allocated.
+  if (!Allocated && (Gained & IntegerFlags))
+    return "an instruction gained flags that can make its result poison";
+  if (Strict && (Lost & MachineInstr::NoMerge))
+    return "an instruction lost its nomerge flag";
+  if (Strict && ((Gained | Lost) &
+                 (MachineInstr::FrameSetup | MachineInstr::FrameDestroy)))
+    return "an instruction joined or left the prologue or the epilogue";
+  return {};
 }
 
-static bool mayDescribe(const MachineMemOperand &New,
-                        const MachineMemOperand &Old) {
-  return New.getPointerInfo().V.isNull() ||
-         (New.getPointerInfo().V == Old.getPointerInfo().V &&
-          New.getOffset() == Old.getOffset());
+/// What \p New says that is not true of the access that \p Old describes.
+static StringRef falseClaim(const MachineMemOperand &Old,
+                            const MachineMemOperand &New, bool Invariant) {
+  using Access = MachineMemOperand;
+  if ((Old.isVolatile() && !New.isVolatile()) ||
+      !isAtLeastOrStrongerThan(New.getSuccessOrdering(),
+                               Old.getSuccessOrdering()) ||
+      !isAtLeastOrStrongerThan(New.getFailureOrdering(),
+                               Old.getFailureOrdering()))
+    return "an access lost its volatility or its atomic ordering";
+  if (Old.isAtomic() && New.getSyncScopeID() != Old.getSyncScopeID())
+    return "an access changed its synchronisation scope";
+  if (New.getAlign() > Old.getAlign())
+    return "an access gained alignment";
+  if (New.isInvariant() && !Old.isInvariant())
+    return "a load became invariant";
+  const Access::Flags Promises =
+      Access::MONonTemporal | Access::MODereferenceable | Access::MOInvariant;
+  auto Gains = [](const MDNode *Was, const MDNode *Is) {
+    return Is && Is != Was;
+  };
+  const AAMDNodes &Had = Old.getAAInfo(), &Has = New.getAAInfo();
+  if ((New.getFlags() & ~Old.getFlags() & Promises) ||
+      ((New.getFlags() ^ Old.getFlags()) & ~(Promises | Access::MOVolatile)) ||
+      Gains(Old.getRanges(), New.getRanges()) ||
+      (!Invariant &&
+       (Gains(Had.TBAA, Has.TBAA) || Gains(Had.Scope, Has.Scope) ||
+        Gains(Had.NoAlias, Has.NoAlias))))
+    return "a memory operand gained a promise, or changed its kind";
+  LocationSize Was = Old.getSize(), Is = New.getSize();
+  bool Covers =
+      !Is.hasValue() ||
+      (Was.hasValue() && TypeSize::isKnownGE(Is.getValue(), Was.getValue()));
+  bool SamePlace = New.getPointerInfo().V.isNull() ||
+                   (New.getPointerInfo().V == Old.getPointerInfo().V &&
+                    New.getOffset() == Old.getOffset());
+  if (!Covers || New.getAddrSpace() != Old.getAddrSpace() ||
+      (!Invariant && !SamePlace))
+    return "the memory operands do not cover what this path accesses";
+  return {};
 }
 
-static StringRef compareAccesses(const Instr &Old, const Instr &New) {
-  // Without memory operands, every pass assumes the worst.
-  if (New.Accesses.empty() || (!New.Loads && !New.Stores))
+StringRef AttributeRefinement::compareAccesses(const Instr &Old,
+                                               const Instr &New) const {
+  if (Old.Accesses == New.Accesses)
     return {};
+  // Without memory operands most passes assume the worst, but not all.
+  if (New.Accesses.empty())
+    return Strict && (Old.Ordered || Old.Desc->isPseudo())
+               ? "an access lost a memory operand that it needs"
+               : "";
   if (Old.Accesses.empty())
-    return "an access of unknown kind gained a memory operand";
-  for (const MachineMemOperand *Was : Old.Accesses) {
-    if (none_of(New.Accesses, [&](auto *Is) { return isAsOrdered(*Is, *Was); }))
-      return "an access lost its volatility or its atomic ordering";
-    if (!Old.Invariant &&
-        none_of(New.Accesses, [&](auto *Is) { return mayDescribe(*Is, *Was); }))
-      return "the memory operands do not cover what this path accesses";
+    return New.Loads || New.Stores
+               ? "an access of unknown kind gained a memory operand"
+               : "";
+  if (Strict && Old.Accesses.size() != New.Accesses.size())
+    return "many passes would read only the first of the memory operands";
+  for (auto [Index, Was] : enumerate(Old.Accesses)) {
+    StringRef Problem;
+    // Stock lists the operands of all the copies.
+    for (const MachineMemOperand *Is :
+         Strict ? New.Accesses.slice(Index, 1) : New.Accesses)
+      if ((Problem = falseClaim(*Was, *Is, Old.Invariant)).empty())
+        break;
+    if (!Problem.empty())
+      return Problem;
   }
-  return New.Invariant && !Old.Invariant ? "a load became invariant" : "";
+  return {};
 }
 
 /// What tying a use to a def can break without changing any input's value.
@@ -80,19 +144,31 @@ static StringRef compareTies(const Instr &Old, const Instr &New) {
 }
 
 bool AttributeRefinement::movesStackPointer(const Instr &I) const {
-  return any_of(I.Operands, [&](const MachineOperand &MO) {
-    return MO.isReg() && MO.isDef() && MO.getReg() == StackPointer;
-  });
+  return Allocated && StackPointer &&
+         any_of(I.Operands, [&](const MachineOperand &MO) {
+           return MO.isReg() && MO.isDef() && MO.getReg() == StackPointer;
+         });
 }
 
-/// It may be one that this processor lacks, as 32-bit x86 lacks SIL.
-bool AttributeRefinement::gainsReservedRegister(const Instr &Old,
+StringRef AttributeRefinement::compareRegisters(const Instr &Old,
                                                 const Instr &New) const {
-  return any_of(zip(Old.Operands, New.Operands), [&](const auto &Pair) {
-    const auto &[Was, Is] = Pair;
-    return Is.isReg() && Is.getReg() != Was.getReg() &&
-           Is.getReg().isPhysical() && MRI.isReserved(Is.getReg());
-  });
+  for (auto [Index, Was] : enumerate(Old.Operands)) {
+    const MachineOperand &Is = New.Operands[Index];
+    if (!Is.isReg() || Is.getReg() == Was.getReg() || !Is.getReg().isPhysical())
+      continue;
+    // It may be one that this processor lacks, as 32-bit x86 lacks SIL.
+    if (MF.getRegInfo().isReserved(Is.getReg()))
+      return "a value moved into a reserved register";
+    const TargetRegisterClass *Class =
+        compat::operandClass(MF, New.opcode(), Index);
+    if (Class && Class->contains(Was.getReg()) && !Class->contains(Is.getReg()))
+      return "a value moved into a register that its instruction cannot name";
+  }
+  for (auto [Def, Use] : New.Ties)
+    if (New.Operands[Def].getReg() != New.Operands[Use].getReg() &&
+        Old.Operands[Def].getReg() == Old.Operands[Use].getReg())
+      return "tied operands name different registers";
+  return {};
 }
 
 StringRef AttributeRefinement::compareUnwinding(const Instr &Old,
@@ -101,9 +177,8 @@ StringRef AttributeRefinement::compareUnwinding(const Instr &Old,
     return Was && Is && Was != Is;
   };
   if (!Old.Desc->isCall() && !Old.Desc->isReturn())
-    return StackPointer && movesStackPointer(Old) &&
-                   Differ(OldUnwind.after(Old).FrameAddress,
-                          NewUnwind.after(New).FrameAddress)
+    return movesStackPointer(Old) && Differ(OldUnwind.after(Old).FrameAddress,
+                                            NewUnwind.after(New).FrameAddress)
                ? "a stack adjustment is parted from its unwind directive"
                : "";
 
@@ -121,31 +196,76 @@ StringRef AttributeRefinement::compareUnwinding(const Instr &Old,
   return {};
 }
 
+StringRef AttributeRefinement::whyNotMerged(const Instr &I) const {
+  constexpr StringLiteral NoMerge = "calls marked nomerge were merged";
+  if (I.Flags & MachineInstr::NoMerge)
+    return NoMerge;
+  if (!Strict)
+    return {};
+  if (I.Convergent)
+    return "convergent operations were merged";
+  if (I.opcode() == TargetOpcode::INLINEASM &&
+      StringRef(I.Operands[0].getSymbolName()).contains(':'))
+    return "copies of assembly that may define a label were merged";
+  if (!I.Desc->isCall())
+    return {};
+  // The flag is often lost on the way from the IR.
+  if (!NeverMerged) {
+    NeverMerged.emplace();
+    for (const Instruction &Step : instructions(MF.getFunction()))
+      if (const auto *Call = dyn_cast<CallBase>(&Step))
+        NeverMerged->try_emplace(Call->getCalledOperand(), true)
+            .first->second &= Call->cannotMerge();
+  }
+  for (const MachineOperand &MO : I.Operands)
+    if (MO.isGlobal() && NeverMerged->lookup(MO.getGlobal()))
+      return NoMerge;
+  return {};
+}
+
+/// A conditional tail call is the source of two steps: this is the branch.
+static bool isTest(const Op &Step) {
+  return Step.Decides && Step.Does == Effect::None;
+}
+
+StringRef AttributeRefinement::compareContexts(const Op &OldStep,
+                                               const Op &NewStep) {
+  if (!Allocated || isTest(OldStep))
+    return {};
+  const Instr &Old = *OldStep.Source, &New = *NewStep.Source;
+  const Instr *&Twin = PartnerOfNew[NewCode.indexOf(New)];
+  const Instr *&Copy = PartnerOfOld[OldCode.indexOf(Old)];
+  Twin = Twin ? Twin : &Old;
+  Copy = Copy ? Copy : &New;
+  if (Twin != &Old)
+    for (const Instr *I : {Twin, &Old})
+      if (StringRef Problem = whyNotMerged(*I); !Problem.empty())
+        return Problem;
+  if (Copy != &New && Strict && Old.Desc->isNotDuplicable())
+    return "an instruction that must be unique was copied";
+  return compareUnwinding(Old, New);
+}
+
 StringRef AttributeRefinement::compare(const Op &OldStep, const Op &NewStep) {
   if (!OldStep.Source || !NewStep.Source)
     return {};
   const Instr &Old = *OldStep.Source, &New = *NewStep.Source;
-  // Nothing reads the integer flags once registers are allocated.
-  bool Allocated = At == Stage::BranchFolding || At == Stage::BlockPlacement;
-  uint32_t Gained = New.Flags & ~Old.Flags;
-  if (Gained & FloatFlags)
-    return "an instruction gained floating-point flags";
-  if (!Allocated && (Gained & IntegerFlags))
-    return "an instruction gained flags that can make its result poison";
-  if ((Old.Flags & MachineInstr::NoMerge) && Old.Desc->isCall() &&
-      Unmergeable.try_emplace(&New, &Old).first->second != &Old)
-    return "calls marked nomerge were merged";
-  if (Allocated && OldStep.Kind == OpKind::Compute && !OldStep.Decides &&
-      gainsReservedRegister(Old, New))
-    return "a value moved into a reserved register";
-
-  StringRef Problem = compareAccesses(Old, New);
-  if (Problem.empty() && At == Stage::TwoAddress &&
-      Old.Operands.size() == New.Operands.size())
-    Problem = compareTies(Old, New);
-  // A conditional tail call is the source of two steps: this is the branch.
-  bool IsTest = OldStep.Decides && OldStep.Does == Effect::None;
-  return Problem.empty() && !IsTest ? compareUnwinding(Old, New) : Problem;
+  if (Strict && Old.Loc && New.Loc && Old.Loc != New.Loc &&
+      Old.Loc->getLine() && New.Loc->getLine() &&
+      Old.Loc->getLine() != New.Loc->getLine() &&
+      Old.Loc->getScope()->getSubprogram() ==
+          New.Loc->getScope()->getSubprogram() &&
+      Old.Loc->getFile() == New.Loc->getFile() &&
+      Old.Loc->getInlinedAt() == New.Loc->getInlinedAt())
+    return "an instruction has another path's source line";
+  if (isTest(OldStep))
+    return {};
+  StringRef Problem = compareFlags(Old, New);
+  if (Problem.empty())
+    Problem = compareAccesses(Old, New);
+  if (Problem.empty() && OldStep.Kind == OpKind::Compute)
+    Problem = Allocated ? compareRegisters(Old, New) : compareTies(Old, New);
+  return Problem.empty() ? compareContexts(OldStep, NewStep) : Problem;
 }
 
 Finding checkUseLists(const MachineFunction &MF) {

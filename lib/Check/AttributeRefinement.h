@@ -15,31 +15,39 @@ namespace refold::check {
 /// that the other did not.
 class AttributeRefinement {
 public:
+  /// Without \p Strict, stock's habits pass where they have no known victim.
   AttributeRefinement(const FunctionSnapshot &Old, const FunctionSnapshot &New,
-                      const llvm::MachineFunction &MF, Stage At);
+                      const llvm::MachineFunction &MF, Stage At, bool Strict);
 
   /// \p Old and \p New have one shape and run on corresponding paths. Returns
   /// what is wrong with \p New, or an empty string.
   llvm::StringRef compare(const Op &Old, const Op &New);
+  /// The part of that which can fail for equal instructions.
+  llvm::StringRef compareContexts(const Op &Old, const Op &New);
 
-  /// Forgets which instructions have been paired.
-  void reset() { Unmergeable.clear(); }
+  /// False before the frame exists.
+  bool movesStackPointer(const Instr &I) const;
 
 private:
+  llvm::StringRef compareFlags(const Instr &Old, const Instr &New) const;
+  llvm::StringRef compareAccesses(const Instr &Old, const Instr &New) const;
+  llvm::StringRef compareRegisters(const Instr &Old, const Instr &New) const;
   llvm::StringRef compareUnwinding(const Instr &Old, const Instr &New) const;
-  bool movesStackPointer(const Instr &I) const;
-  bool gainsReservedRegister(const Instr &Old, const Instr &New) const;
+  llvm::StringRef whyNotMerged(const Instr &I) const;
 
-  Stage At;
+  const FunctionSnapshot &OldCode, &NewCode;
+  const llvm::MachineFunction &MF;
+  bool Allocated, Strict;
   /// The unwind table follows the layout, and only x86 repairs what precedes
   /// the prologue.
   bool PrologueMustLead;
-  const llvm::MachineRegisterInfo &MRI;
   UnwindStates OldUnwind, NewUnwind;
   llvm::Register StackPointer;
-  /// The first old instruction that each new one stood for, if either forbids
-  /// merging.
-  llvm::DenseMap<const Instr *, const Instr *> Unmergeable;
+  /// For each instruction, the first of the other version that it was paired
+  /// with.
+  std::vector<const Instr *> PartnerOfOld, PartnerOfNew;
+  /// Whether all the IR's calls of a function are `nomerge`. Found on demand.
+  mutable std::optional<llvm::DenseMap<const llvm::Value *, bool>> NeverMerged;
 };
 
 /// Checks that the use-def lists hold exactly the function's register operands.

@@ -3,22 +3,18 @@ target_sources(RefoldObjects PRIVATE
   AttributeRefinement.cpp
   Check.cpp
   Disjointness.cpp
-  Executor.cpp
   FunctionSnapshot.cpp
-  Histories.cpp
-  LaterStores.cpp
+  InstrPairing.cpp
   Locations.cpp
   OpBuilder.cpp
-  Pairing.cpp
-  Product.cpp
   Program.cpp
-  Prover.cpp
+  RegisterFile.cpp
+  Relation.cpp
   Replay.cpp
   Report.cpp
   ScratchFunction.cpp
   Shape.cpp
-  Speculation.cpp
-  Terms.cpp
+  Simulation.cpp
   Unwind.cpp
   X86Identities.cpp
 )

@@ -10,6 +10,10 @@ namespace llvm {
 class MachineFunction;
 } // namespace llvm
 
+namespace refold {
+class Witness;
+} // namespace refold
+
 namespace refold::check {
 
 class FunctionSnapshot;
@@ -25,7 +29,8 @@ public:
 
   /// Raises an error if \p MF has changed its meaning, and a warning if that
   /// cannot be decided.
-  void verify(llvm::MachineFunction &MF);
+  /// \p Claims is null for a pass that leaves no witness.
+  void verify(llvm::MachineFunction &MF, const Witness *Claims);
 
 private:
   Stage At;

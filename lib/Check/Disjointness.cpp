@@ -72,13 +72,17 @@ bool Disjointness::apart(const MachineMemOperand &A,
   return Apart(Frame.getObjectOffset(IndexA), Frame.getObjectOffset(IndexB));
 }
 
-bool Disjointness::apart(const Instr &A, const Instr &B) const {
-  return !A.Accesses.empty() && !B.Accesses.empty() &&
-         all_of(A.Accesses, [&](const MachineMemOperand *OfA) {
-           return all_of(B.Accesses, [&](const MachineMemOperand *OfB) {
-             return apart(*OfA, *OfB);
-           });
-         });
+bool Disjointness::apart(Access A, Access B) {
+  if (A.I.Accesses.empty() || B.I.Accesses.empty())
+    return false;
+  return all_of(A.I.Accesses,
+                [&](const MachineMemOperand *OfA) {
+                  return all_of(B.I.Accesses,
+                                [&](const MachineMemOperand *OfB) {
+                                  return apart(*OfA, *OfB);
+                                });
+                }) ||
+         apartByOffset(A, B) || apartOnTarget(A, B);
 }
 
 const MachineInstr &Disjointness::rebuild(const Instr &I) {
@@ -138,53 +142,26 @@ std::optional<Disjointness::Address> Disjointness::addressOf(const Instr &I) {
   return Known->second = Result;
 }
 
-/// Each read of a physical register that no instruction wrote is a new Tuple.
-static bool sameValue(const Terms &Values, Value A, Value B) {
-  if (A == B)
-    return A != Values.undefined();
-  if (Values.kind(A) != TermKind::Tuple || Values.kind(B) != TermKind::Tuple ||
-      Values.numChildren(A) != Values.numChildren(B))
-    return false;
-  return all_of(seq(Values.numChildren(A)), [&](unsigned Index) {
-    return Values.child(A, Index) == Values.child(B, Index);
-  });
-}
-
 /// The target takes a register that both read to hold one value.
-bool Disjointness::apartOnTarget(const Terms &Values, Value A,
-                                 const Instr &First, Value B,
-                                 const Instr &Second) {
-  if (First.Accesses.empty() || Second.Accesses.empty())
-    return false;
-  for (auto [IndexA, OfA] :
-       enumerate(make_filter_range(First.Operands, isInput)))
-    for (auto [IndexB, OfB] :
-         enumerate(make_filter_range(Second.Operands, isInput)))
-      if (OfA.getReg() == OfB.getReg() &&
-          !sameValue(Values, Values.child(A, IndexA), Values.child(B, IndexB)))
+bool Disjointness::apartOnTarget(Access A, Access B) {
+  for (auto [OfA, X] : zip(make_filter_range(A.I.Operands, isInput), A.Inputs))
+    for (auto [OfB, Y] :
+         zip(make_filter_range(B.I.Operands, isInput), B.Inputs))
+      if (OfA.getReg() == OfB.getReg() && X != Y)
         return false;
   // AMDGPU knows some answers in one order only.
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
-  return TII.areMemAccessesTriviallyDisjoint(rebuild(First), rebuild(Second)) ||
-         TII.areMemAccessesTriviallyDisjoint(rebuild(Second), rebuild(First));
+  return TII.areMemAccessesTriviallyDisjoint(rebuild(A.I), rebuild(B.I)) ||
+         TII.areMemAccessesTriviallyDisjoint(rebuild(B.I), rebuild(A.I));
 }
 
-bool Disjointness::apart(const Terms &Values, Value A, const Instr &First,
-                         Value B, const Instr &Second) {
-  return apart(First, Second) || apartByOffset(Values, A, First, B, Second) ||
-         apartOnTarget(Values, A, First, B, Second);
-}
-
-bool Disjointness::apartByOffset(const Terms &Values, Value A,
-                                 const Instr &First, Value B,
-                                 const Instr &Second) {
-  std::optional<Address> OfA = addressOf(First), OfB = addressOf(Second);
+bool Disjointness::apartByOffset(Access A, Access B) {
+  std::optional<Address> OfA = addressOf(A.I), OfB = addressOf(B.I);
   if (!OfA || !OfB || OfA->Scalable != OfB->Scalable ||
       OfA->Space != OfB->Space ||
       OfA->Input.has_value() != OfB->Input.has_value())
     return false;
-  bool SameBase = OfA->Input ? sameValue(Values, Values.child(A, *OfA->Input),
-                                         Values.child(B, *OfB->Input))
+  bool SameBase = OfA->Input ? A.Inputs[*OfA->Input] == B.Inputs[*OfB->Input]
                              : OfA->Slot == OfB->Slot;
   return SameBase &&
          rangesApart(OfA->Offset, OfA->Size, OfB->Offset, OfB->Size);

@@ -3,7 +3,7 @@
 #ifndef REFOLD_CHECK_DISJOINTNESS_H
 #define REFOLD_CHECK_DISJOINTNESS_H
 
-#include "Check/Terms.h"
+#include "Check/RegisterFile.h"
 
 namespace refold::check {
 
@@ -15,19 +15,19 @@ public:
   Disjointness(const llvm::MachineFunction &MF, ScratchFunction &ScratchMF)
       : MF(MF), ScratchMF(ScratchMF) {}
 
-  /// By their memory operands alone.
-  bool apart(const Instr &A, const Instr &B) const;
-  /// For two Applys of one version, also by their addresses.
-  bool apart(const Terms &Values, Value A, Value B) {
-    return apart(Values, A, *Values.op(A).Source, B, *Values.op(B).Source);
-  }
-  /// The same, with the memory operands of other instructions of their shapes.
-  bool apart(const Terms &Values, Value A, const Instr &First, Value B,
-             const Instr &Second);
+  /// An instruction, and the value of each register that it reads.
+  struct Access {
+    const Instr &I;
+    llvm::ArrayRef<Value> Inputs;
+  };
+
+  bool apart(Access A, Access B);
+  /// For asking the target about \p I.
+  const llvm::MachineInstr &rebuild(const Instr &I);
 
 private:
   struct Address {
-    /// The base is input Input of the Apply, or else stack slot Slot.
+    /// The base is input number Input, or else stack slot Slot.
     std::optional<unsigned> Input;
     int Slot = 0;
     /// Tells x86's segments apart, which the target leaves out of the base.
@@ -39,12 +39,9 @@ private:
 
   bool apart(const llvm::MachineMemOperand &A,
              const llvm::MachineMemOperand &B) const;
-  bool apartByOffset(const Terms &Values, Value A, const Instr &First, Value B,
-                     const Instr &Second);
-  bool apartOnTarget(const Terms &Values, Value A, const Instr &First, Value B,
-                     const Instr &Second);
+  bool apartByOffset(Access A, Access B);
+  bool apartOnTarget(Access A, Access B);
   std::optional<Address> addressOf(const Instr &I);
-  const llvm::MachineInstr &rebuild(const Instr &I);
 
   const llvm::MachineFunction &MF;
   ScratchFunction &ScratchMF;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/FunctionSnapshot.h"
+#include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -31,9 +32,14 @@ FunctionSnapshot::keepOperands(ArrayRef<MachineOperand> Operands) {
 
 Instr FunctionSnapshot::capture(const MachineInstr &MI) {
   Instr I{};
+  I.Id = &MI;
   I.Desc = &MI.getDesc();
-  I.Operands = keepOperands({MI.operands_begin(), MI.operands_end()});
-  I.Accesses = keep<MachineMemOperand *>(MI.memoperands());
+  I.Operands = {MI.operands_begin(), MI.operands_end()};
+  I.Accesses = MI.memoperands();
+  if (!Borrows) {
+    I.Operands = keepOperands(I.Operands);
+    I.Accesses = keep<MachineMemOperand *>(I.Accesses);
+  }
   SmallVector<std::pair<unsigned, unsigned>, 2> Ties;
   for (const MachineOperand &MO : I.Operands)
     if (MO.isReg() && MO.isTied() && MO.isUse()) {
@@ -45,6 +51,15 @@ Instr FunctionSnapshot::capture(const MachineInstr &MI) {
   I.PostSymbol = MI.getPostInstrSymbol();
   I.Flags = MI.getFlags();
   I.CFIType = MI.getCFIType();
+  I.Loc = MI.getDebugLoc().get();
+  const void *Attached[] = {I.PreSymbol, I.PostSymbol, MI.getPCSections(),
+                            MI.getMMRAMetadata(),
+                            compat::deactivationSymbol(MI)};
+  I.Attachments = I.CFIType;
+  for (const void *Each : Attached)
+    I.Attachments = 3 * I.Attachments + uintptr_t(Each);
+  for (const void *Type : compat::calleeTypeIds(MI))
+    I.Attachments = 3 * I.Attachments + uintptr_t(Type);
   // Only for these do the operands or the neighbours add to the description.
   bool Plain = !MI.isInlineAsm() && !MI.isBundled();
   I.Loads = Plain ? I.Desc->mayLoad() : MI.mayLoad();
@@ -55,6 +70,7 @@ Instr FunctionSnapshot::capture(const MachineInstr &MI) {
       Plain ? I.Desc->hasUnmodeledSideEffects() : MI.hasUnmodeledSideEffects();
   I.MayRaise =
       I.Desc->mayRaiseFPException() && !MI.getFlag(MachineInstr::NoFPExcept);
+  I.Convergent = Plain ? I.Desc->isConvergent() : MI.isConvergent();
   I.PredicatedTerminator =
       I.Desc->isTerminator() && I.Desc->isBarrier() &&
       MI.getMF()->getSubtarget().getInstrInfo()->isPredicated(MI);
@@ -73,7 +89,7 @@ void FunctionSnapshot::captureBlock(MachineBasicBlock &MBB,
   B.End = Instrs.size();
   B.Successors = keep<BlockId>(MBB.successors());
   SmallVector<BranchProbability, 2> Probabilities;
-  for (auto It = MBB.succ_begin(); It != MBB.succ_end(); ++It)
+  for (auto It = MBB.succ_begin(); !Borrows && It != MBB.succ_end(); ++It)
     Probabilities.push_back(MBB.getSuccProbability(It));
   B.Probabilities = keep<BranchProbability>(Probabilities);
   B.LiveIns = keep<MachineBasicBlock::RegisterMaskPair>(MBB.liveins_dbg());
@@ -88,10 +104,11 @@ void FunctionSnapshot::captureBlock(MachineBasicBlock &MBB,
     B.Branch = Branching{Taken, NotTaken, keepOperands(Condition)};
 }
 
-FunctionSnapshot::FunctionSnapshot(MachineFunction &MF, bool AnalyzeBranches)
+FunctionSnapshot::FunctionSnapshot(MachineFunction &MF, bool AnalyzeBranches,
+                                   bool Borrows)
     : NumVirtualRegs(MF.getRegInfo().getNumVirtRegs()),
       TracksLiveness(MF.getRegInfo().tracksLiveness()),
-      Properties(MF.getProperties()) {
+      Properties(MF.getProperties()), Borrows(Borrows) {
   Blocks.reserve(MF.size());
   Instrs.reserve(MF.getInstructionCount());
   for (MachineBasicBlock &MBB : MF)
@@ -128,6 +145,8 @@ const Block *FunctionSnapshot::find(BlockId Id) const {
 }
 
 static bool sameOperand(const MachineOperand &A, const MachineOperand &B) {
+  if (A.isImm() && B.isImm())
+    return A.getImm() == B.getImm() && A.getTargetFlags() == B.getTargetFlags();
   if (!A.isReg() || !B.isReg())
     return A.isIdenticalTo(B);
   return A.getReg() == B.getReg() && A.getSubReg() == B.getSubReg() &&
@@ -135,22 +154,23 @@ static bool sameOperand(const MachineOperand &A, const MachineOperand &B) {
          A.isKill() == B.isKill() && A.isDead() == B.isDead();
 }
 
-static bool sameInstr(const Instr &A, const Instr &B) {
-  return A.Desc == B.Desc && A.Flags == B.Flags && A.CFIType == B.CFIType &&
-         A.PreSymbol == B.PreSymbol && A.PostSymbol == B.PostSymbol &&
-         A.Accesses == B.Accesses &&
-         std::equal(A.Operands.begin(), A.Operands.end(), B.Operands.begin(),
-                    B.Operands.end(), sameOperand);
+bool Instr::operator==(const Instr &Other) const {
+  return Desc == Other.Desc && Flags == Other.Flags && Loc == Other.Loc &&
+         Attachments == Other.Attachments && Accesses == Other.Accesses &&
+         std::equal(Operands.begin(), Operands.end(), Other.Operands.begin(),
+                    Other.Operands.end(), sameOperand);
+}
+
+bool Block::hasLiveInsOf(const Block &Other) const {
+  return std::equal(LiveIns.begin(), LiveIns.end(), Other.LiveIns.begin(),
+                    Other.LiveIns.end(), [](const auto &X, const auto &Y) {
+                      return X.PhysReg == Y.PhysReg && X.LaneMask == Y.LaneMask;
+                    });
 }
 
 static bool sameBlock(const Block &A, const Block &B) {
-  auto SameLiveIn = [](const auto &X, const auto &Y) {
-    return X.PhysReg == Y.PhysReg && X.LaneMask == Y.LaneMask;
-  };
   return A.Id == B.Id && A.End == B.End && A.Successors == B.Successors &&
-         A.IsPad == B.IsPad &&
-         std::equal(A.LiveIns.begin(), A.LiveIns.end(), B.LiveIns.begin(),
-                    B.LiveIns.end(), SameLiveIn);
+         A.IsPad == B.IsPad && A.hasLiveInsOf(B);
 }
 
 static bool sameRange(const TryRange &A, const TryRange &B) {
@@ -162,8 +182,7 @@ bool FunctionSnapshot::operator==(const FunctionSnapshot &Other) const {
   auto Same = [](const auto &A, const auto &B, auto Equal) {
     return std::equal(A.begin(), A.end(), B.begin(), B.end(), Equal);
   };
-  return Same(Blocks, Other.Blocks, sameBlock) &&
-         Same(Instrs, Other.Instrs, sameInstr) &&
+  return Same(Blocks, Other.Blocks, sameBlock) && Instrs == Other.Instrs &&
          Same(TryRanges, Other.TryRanges, sameRange) &&
          JumpTables == Other.JumpTables;
 }

@@ -20,17 +20,23 @@ inline unsigned virtualIndex(llvm::Register Reg) {
 
 /// A copy of a MachineInstr that outlives it.
 struct Instr {
+  /// What the witness knows it by.
+  const void *Id;
   const llvm::MCInstrDesc *Desc;
   llvm::ArrayRef<llvm::MachineOperand> Operands;
   llvm::ArrayRef<llvm::MachineMemOperand *> Accesses;
   /// Operand indices: the def, then the use.
   llvm::ArrayRef<std::pair<unsigned, unsigned>> Ties;
   llvm::MCSymbol *PreSymbol, *PostSymbol;
+  const llvm::DILocation *Loc;
+  /// A hash of the symbols, type ids and metadata that go with it.
+  uint64_t Attachments;
   uint32_t Flags, CFIType;
   bool Loads : 1, Stores : 1, Ordered : 1, Invariant : 1, SideEffects : 1,
-      MayRaise : 1, PredicatedTerminator : 1;
+      MayRaise : 1, Convergent : 1, PredicatedTerminator : 1;
 
   unsigned opcode() const { return Desc->getOpcode(); }
+  bool operator==(const Instr &Other) const;
 };
 
 /// How a block ends, where the target's analyzeBranch can tell.
@@ -51,6 +57,8 @@ struct Block {
   bool IsPad, AddressTaken;
   /// Control can arrive by a way that the CFG does not show.
   bool Escapes;
+
+  bool hasLiveInsOf(const Block &Other) const;
 };
 
 /// One row of the exception table: calls between the labels unwind to Pad.
@@ -63,12 +71,15 @@ struct TryRange {
 /// A copy of a function's code at one moment, less its debug instructions.
 class FunctionSnapshot {
 public:
-  FunctionSnapshot(llvm::MachineFunction &MF, bool AnalyzeBranches);
+  /// With \p Borrows, it is valid only until \p MF changes, and quicker to
+  /// make.
+  FunctionSnapshot(llvm::MachineFunction &MF, bool AnalyzeBranches,
+                   bool Borrows);
 
   /// The same function with no instructions yet. It borrows this one's storage.
   FunctionSnapshot skeleton() const;
 
-  /// Copies \p MI into this image's storage, without adding it to a block.
+  /// Copies \p MI into this snapshot's storage, without adding it to a block.
   Instr capture(const llvm::MachineInstr &MI);
 
   llvm::ArrayRef<Instr> instrs(const Block &B) const {
@@ -96,6 +107,7 @@ private:
   keepOperands(llvm::ArrayRef<llvm::MachineOperand> Operands);
   void captureBlock(llvm::MachineBasicBlock &MBB, bool AnalyzeBranches);
 
+  bool Borrows = false;
   llvm::BumpPtrAllocator Storage;
   /// Filled on first use: an unchanged function never needs it.
   mutable llvm::DenseMap<BlockId, unsigned> BlockIndex;

@@ -18,7 +18,7 @@ void Locations::add(MCRegister Reg) {
   for (MCRegUnitMaskIterator It(Reg, &TRI); It.isValid(); ++It) {
     auto [Unit, Mask] = *It;
     Location &L = UnitLocation[static_cast<unsigned>(Unit)];
-    if (L == Memory) {
+    if (!L) {
       L = Owner.size();
       Owner.emplace_back(*MCRegUnitRootIterator(Unit, &TRI));
     }
@@ -51,7 +51,7 @@ void Locations::addCalleeSaved(const MachineFunction &MF) {
   for (const MCPhysReg *Reg = MF.getRegInfo().getCalleeSavedRegs(); *Reg;
        ++Reg) {
     if (none_of(TRI.regunits(*Reg), [&](auto Unit) {
-          return UnitLocation[static_cast<unsigned>(Unit)] != Memory;
+          return UnitLocation[static_cast<unsigned>(Unit)] != 0;
         }))
       continue;
     add(*Reg);
@@ -72,19 +72,20 @@ Locations::Locations(const MachineFunction &MF, const FunctionSnapshot &Old,
                      const FunctionSnapshot &New)
     : TRI(*MF.getSubtarget().getRegisterInfo()),
       NumVirtual(std::max(Old.NumVirtualRegs, New.NumVirtualRegs)),
-      UnitLocation(TRI.getNumRegUnits(), Memory), Owner(FirstUnit),
+      UnitLocation(TRI.getNumRegUnits()), Owner(1),
       RegisterUnits(TRI.getNumRegs()) {
   for (const FunctionSnapshot *Code : {&Old, &New})
     for (const Instr &I : Code->Instrs)
       for (const MachineOperand &MO : I.Operands)
-        if (MO.isReg() && MO.getReg().isPhysical())
+        if (MO.isReg() && MO.getReg().isPhysical() &&
+            unitsOf(MO.getReg()).empty())
           add(MO.getReg().asMCReg());
   if (any_of(Old.Blocks, [](const Block &B) { return B.IsPad; }))
     addDelivered(MF);
   addCalleeSaved(MF);
 
   AlwaysLive.resize(numPhysical());
-  AlwaysLive.set(0, FirstUnit);
+  AlwaysLive.set(0);
   Constant.resize(numPhysical());
   for (MCRegister Reg : Mentioned) {
     bool IsConstant = TRI.isConstantPhysReg(Reg);
@@ -96,6 +97,17 @@ Locations::Locations(const MachineFunction &MF, const FunctionSnapshot &Old,
       Constant[Unit] = Constant[Unit] || IsConstant;
     }
   }
+}
+
+ArrayRef<Location> Locations::clobberedBy(const uint32_t *RegMask) const {
+  if (std::exchange(LastMask, RegMask) != RegMask) {
+    Clobbered.clear();
+    for (Location Unit = 1; Unit != numPhysical(); ++Unit)
+      if (!alwaysLive(Unit) &&
+          MachineOperand::clobbersPhysReg(RegMask, Owner[Unit]))
+        Clobbered.push_back(Unit);
+  }
+  return Clobbered;
 }
 
 void Locations::markLiveIns(const Block &B, BitVector &Live) const {

@@ -9,17 +9,9 @@
 
 namespace refold::check {
 
-/// A place that holds a value: one of the three below, a register unit, or a
-/// virtual register, numbered in that order.
+/// A place that holds a value: a register unit or a virtual register, numbered
+/// in that order. Zero is none.
 using Location = uint32_t;
-
-/// The history of stores, calls and other ordered effects.
-constexpr Location Memory = 0;
-/// The history of floating-point exceptions, and of what could observe them.
-constexpr Location FloatStatus = 1;
-/// What the latest branch decides on.
-constexpr Location Decision = 2;
-constexpr Location FirstUnit = 3;
 
 /// Numbers the locations that either version of a function mentions.
 class Locations {
@@ -45,9 +37,7 @@ public:
   bool alwaysLive(Location L) const { return AlwaysLive[L]; }
   bool isConstant(Location L) const { return Constant[L]; }
   void markLiveIns(const Block &B, llvm::BitVector &Live) const;
-  bool survives(Location Unit, const uint32_t *RegMask) const {
-    return !llvm::MachineOperand::clobbersPhysReg(RegMask, Owner[Unit]);
-  }
+  llvm::ArrayRef<Location> clobberedBy(const uint32_t *RegMask) const;
 
   /// What a caller relies on, besides a return's operands.
   llvm::ArrayRef<llvm::MCRegister> preserved() const { return Preserved; }
@@ -62,7 +52,7 @@ private:
   void addCalleeSaved(const llvm::MachineFunction &MF);
 
   unsigned NumVirtual;
-  /// By the target's unit number; Memory where nothing mentions the unit.
+  /// By the target's unit number; zero where nothing mentions the unit.
   std::vector<Location> UnitLocation;
   /// The smallest register that has each unit.
   std::vector<llvm::MCRegister> Owner;
@@ -70,6 +60,9 @@ private:
   std::vector<Location> UnitLists;
   llvm::SmallVector<llvm::MCRegister, 32> Mentioned, Preserved, Delivered;
   llvm::BitVector AlwaysLive, Constant;
+  /// The latest answer of clobberedBy(): most calls share one mask.
+  mutable const uint32_t *LastMask = nullptr;
+  mutable llvm::SmallVector<Location, 64> Clobbered;
 };
 
 } // namespace refold::check

@@ -10,8 +10,8 @@ using namespace llvm;
 namespace refold::check {
 
 OpBuilder::OpBuilder(Program &Out, const Locations &Locs,
-                     const MachineFunction &MF)
-    : Out(Out), Locs(Locs), TII(*MF.getSubtarget().getInstrInfo()) {}
+                     const MachineFunction &MF, Stage At)
+    : Out(Out), Locs(Locs), TII(*MF.getSubtarget().getInstrInfo()), At(At) {}
 
 static MachineOperand implicitUse(Register Reg) {
   return MachineOperand::CreateReg(Reg, /*isDef=*/false, /*isImp=*/true);
@@ -19,17 +19,15 @@ static MachineOperand implicitUse(Register Reg) {
 
 static Effect effectOf(const Instr &I) {
   if (I.opcode() == TargetOpcode::MEMBARRIER)
-    return Effect::Fence;
+    return Effect::Ordered;
   // Targets give branches side effects for want of a pattern, not for cause.
   if (I.Desc->isCall() || (I.SideEffects && !I.Desc->isBranch()) ||
       I.opcode() == TargetOpcode::GC_LABEL ||
       I.opcode() == TargetOpcode::ANNOTATION_LABEL)
     return Effect::Unknown;
-  if (I.Stores)
-    return I.Ordered ? Effect::OrderedStore : Effect::Store;
-  if (I.Loads)
-    return I.Ordered ? Effect::OrderedLoad : Effect::Load;
-  return Effect::None;
+  if (I.Ordered)
+    return Effect::Ordered;
+  return I.Stores ? Effect::Store : I.Loads ? Effect::Load : Effect::None;
 }
 
 static bool namesVirtualRegister(const Instr &I) {
@@ -38,7 +36,7 @@ static bool namesVirtualRegister(const Instr &I) {
   });
 }
 
-static std::optional<OpKind> kindOf(const Instr &I) {
+static std::optional<OpKind> kindOf(const Instr &I, Stage At) {
   auto IsDef = [](const MachineOperand &MO) {
     return MO.isReg() && MO.isDef();
   };
@@ -46,7 +44,6 @@ static std::optional<OpKind> kindOf(const Instr &I) {
   case TargetOpcode::BUNDLE:
   case TargetOpcode::CFI_INSTRUCTION:
   case TargetOpcode::EH_LABEL:
-  case TargetOpcode::PHI:
   case TargetOpcode::JUMP_TABLE_DEBUG_INFO:
     return std::nullopt;
   case TargetOpcode::KILL:
@@ -61,7 +58,8 @@ static std::optional<OpKind> kindOf(const Instr &I) {
     return OpKind::Sequence;
   case TargetOpcode::COPY:
     // Between physical registers it may also change bits that have no unit.
-    return namesVirtualRegister(I) && count_if(I.Operands, IsDef) == 1
+    return At == Stage::TwoAddress && namesVirtualRegister(I) &&
+                   count_if(I.Operands, IsDef) == 1
                ? OpKind::Copy
                : OpKind::Compute;
   default:
@@ -72,21 +70,13 @@ static std::optional<OpKind> kindOf(const Instr &I) {
 std::optional<Op> OpBuilder::instruction(const Instr &I) {
   if (I.Desc->isReturn())
     return exit(I, *I.Desc, I.Operands);
-  std::optional<OpKind> Kind = kindOf(I);
+  std::optional<OpKind> Kind = kindOf(I, At);
   if (!Kind)
     return std::nullopt;
   Op Result{&I, I.Operands};
   Result.Kind = *Kind;
-  if (Kind != OpKind::Compute)
-    return Result;
-  Result.Function = shapeOf(I, *I.Desc, I.Operands, Out.Code, Locs.TRI);
   Result.Does = effectOf(I);
   Result.MayRaise = I.MayRaise;
-  // Units do not tell a register from its lower half; counting parts does.
-  if (I.opcode() == TargetOpcode::COPY && !namesVirtualRegister(I))
-    for ([[maybe_unused]] MCPhysReg Part :
-         Locs.TRI.subregs(I.Operands[0].getReg()))
-      ++Result.Function;
   return Result;
 }
 
@@ -193,12 +183,6 @@ Op OpBuilder::landing() {
   for (MCRegister Reg : Locs.delivered())
     Delivered.push_back(MachineOperand::CreateReg(Reg, /*isDef=*/true));
   return Op{nullptr, ArrayRef(Delivered).copy(Out.Storage)};
-}
-
-Op OpBuilder::phis(ArrayRef<MachineOperand> Pairs) {
-  Op Result{nullptr, Pairs.copy(Out.Storage)};
-  Result.Kind = OpKind::Phis;
-  return Result;
 }
 
 } // namespace refold::check

@@ -11,7 +11,7 @@ namespace refold::check {
 class OpBuilder {
 public:
   OpBuilder(Program &Out, const Locations &Locs,
-            const llvm::MachineFunction &MF);
+            const llvm::MachineFunction &MF, Stage At);
 
   /// Nothing for an instruction that changes no value.
   std::optional<Op> instruction(const Instr &I);
@@ -28,7 +28,6 @@ public:
 
   /// The unwinder's delivery of an exception to a landing pad.
   Op landing();
-  Op phis(llvm::ArrayRef<llvm::MachineOperand> Pairs);
 
 private:
   Op exit(const Instr &I, const llvm::MCInstrDesc &Desc,
@@ -37,6 +36,7 @@ private:
   Program &Out;
   const Locations &Locs;
   const llvm::TargetInstrInfo &TII;
+  Stage At;
 };
 
 } // namespace refold::check

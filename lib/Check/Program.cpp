@@ -21,16 +21,15 @@ constexpr uint64_t OnwardKey = 0, PadKey = 1, FirstOperandKey = 2,
 
 class SegmentBuilder {
 public:
-  SegmentBuilder(Program &Out, const FunctionSnapshot &Original,
-                 const Locations &Locs, const MachineFunction &MF)
-      : Out(Out), Code(Out.Code), Original(Original), Build(Out, Locs, MF),
+  SegmentBuilder(Program &Out, const Locations &Locs, const MachineFunction &MF,
+                 Stage At, function_ref<uint64_t(BlockId)> KeyOf)
+      : Out(Out), Code(Out.Code), KeyOf(KeyOf), Build(Out, Locs, MF, At),
         TII(*MF.getSubtarget().getInstrInfo()) {}
 
   void run();
 
 private:
   void indexTables();
-  void addPhiSegments();
   void cutBlock();
   bool addPossibleExit(const Instr &I);
   void addConditionalExit(const OpBuilder::ConditionalExit &Parts);
@@ -49,7 +48,8 @@ private:
   Target byIdentity(BlockId Id);
 
   Program &Out;
-  const FunctionSnapshot &Code, &Original;
+  const FunctionSnapshot &Code;
+  function_ref<uint64_t(BlockId)> KeyOf;
   OpBuilder Build;
   const TargetInstrInfo &TII;
 
@@ -61,7 +61,6 @@ private:
   /// The block's calls that may unwind to a pad, each with its range if any.
   SmallDenseMap<const Instr *, const TryRange *, 4> Throwers;
 
-  DenseMap<std::pair<BlockId, BlockId>, SegmentId> PhiSegments;
   DenseMap<BlockId, SmallVector<unsigned, 1>> TablesByFirstEntry;
   DenseMap<const MCSymbol *, const TryRange *> RangesByEnd;
   DenseMap<const MCSymbol *, BlockId> LabelHomes;
@@ -100,8 +99,7 @@ SegmentId SegmentBuilder::edgeTo(BlockId Id) {
   const Block *To = Code.find(Id);
   if (!To || SuccessorOf[Code.indexOf(*To)] != Home)
     return addSegment();
-  auto Phis = PhiSegments.find({Home->Id, Id});
-  return Phis != PhiSegments.end() ? Phis->second : Code.indexOf(*To);
+  return Code.indexOf(*To);
 }
 
 SegmentId SegmentBuilder::fallThrough() {
@@ -111,10 +109,7 @@ SegmentId SegmentBuilder::fallThrough() {
 }
 
 Target SegmentBuilder::byIdentity(BlockId Id) {
-  const Block *Known = Original.find(Id);
-  return {FirstBlockKey +
-              (Known ? Original.indexOf(*Known) : Original.Blocks.size()),
-          edgeTo(Id)};
+  return {FirstBlockKey + KeyOf(Id), edgeTo(Id)};
 }
 
 void SegmentBuilder::indexTables() {
@@ -136,27 +131,6 @@ void SegmentBuilder::indexTables() {
   for (unsigned Table : Out.UsedTables.set_bits())
     if (!Code.JumpTables[Table].empty())
       TablesByFirstEntry[Code.JumpTables[Table].front()].push_back(Table);
-}
-
-void SegmentBuilder::addPhiSegments() {
-  for (const Block &B : Code.Blocks) {
-    if (B.Begin == B.End || Code.Instrs[B.Begin].opcode() != TargetOpcode::PHI)
-      continue;
-    MapVector<BlockId, SmallVector<MachineOperand, 4>> Copies;
-    for (const Instr &I : Code.instrs(B)) {
-      if (I.opcode() != TargetOpcode::PHI)
-        break;
-      for (unsigned Input = 1; Input + 1 < I.Operands.size(); Input += 2)
-        Copies[I.Operands[Input + 1].getMBB()].append(
-            {I.Operands[0], I.Operands[Input]});
-    }
-    Home = &B;
-    for (auto &[From, Pairs] : Copies) {
-      open(PhiSegments[{From, B.Id}] = addSegment());
-      Out.Ops.push_back(Build.phis(Pairs));
-      close(Ending::Goto, 0, {{OnwardKey, Code.indexOf(B)}});
-    }
-  }
 }
 
 void SegmentBuilder::findThrowingCalls() {
@@ -223,7 +197,7 @@ void SegmentBuilder::addConditionalExit(
   Out.Ops.push_back(Parts.Test);
   closeBranch(Parts.Test.Function, Parts.Reversed, Taken, Onward);
   open(Taken);
-  Out.Ops.push_back(Parts.Exit);
+  Out.Ops.emplace_back(Parts.Exit).Decides = true;
   close(Ending::Stop, 0, {});
   open(Onward);
 }
@@ -273,7 +247,7 @@ bool SegmentBuilder::addPossibleExit(const Instr &I) {
   if (Leaving.Targets.empty() && Step->Kind == OpKind::Exit)
     close(Ending::Stop, 0, {});
   else
-    close(Ending::Choice, mix(Step->Function, Leaving.Test), Leaving.Targets);
+    close(Ending::Choice, Leaving.Test, Leaving.Targets);
   if (Continues)
     open(Onward);
   return Continues;
@@ -331,50 +305,54 @@ void SegmentBuilder::run() {
   Out.Segments.resize(Code.Blocks.size());
   SuccessorOf.resize(Code.Blocks.size());
   indexTables();
-  addPhiSegments();
   for (const Block &B : Code.Blocks) {
     Home = &B;
     cutBlock();
   }
 }
 
-/// Fills in what lies ahead of each segment, and breaks cycles of Gotos.
-static void measure(Program &P) {
+/// Finds where each chain of Gotos ends. A cycle ends at one of its segments.
+static void followGotos(Program &P) {
   std::vector<Segment> &Segments = P.Segments;
   BitVector Visited(Segments.size());
   SmallVector<SegmentId, 16> Chain;
-  for (SegmentId Start = 0; Start != Segments.size(); ++Start) {
-    for (SegmentId Id = Start; !Visited[Id]; Id = Segments[Id].Targets[0].To) {
+  for (SegmentId Start = 0; Start != Segments.size(); ++Start, Chain.clear()) {
+    SegmentId Id = Start;
+    for (; !Visited[Id]; Id = Segments[Id].Targets[0].To) {
       Visited.set(Id);
-      Chain.push_back(Id);
+      Chain.push_back(Segments[Id].Last = Id);
       if (Segments[Id].Ends != Ending::Goto)
         break;
     }
-    while (!Chain.empty()) {
-      SegmentId Id = Chain.pop_back_val();
-      Segment &S = Segments[Id];
-      if (S.Ends == Ending::Goto && Segments[S.Targets[0].To].Distance == 0)
-        S.Ends = Ending::Spin;
-      S.Last = Id;
-      if (S.Ends == Ending::Goto) {
-        const Segment &Next = Segments[S.Targets[0].To];
-        std::tie(S.Last, S.Distance, S.Progress) =
-            std::tie(Next.Last, Next.Distance, Next.Progress);
-      }
-      S.Distance += 1 + S.End - S.Begin;
-      for (const Op &Step : P.ops(S))
-        S.Progress += Step.progress();
-      for (const Target &Out : S.Targets)
-        ++Segments[Out.To].NumPredecessors;
-    }
+    auto Cycle = make_range(find(Chain, Id), Chain.end());
+    if (!Cycle.empty() && Segments[Id].Ends == Ending::Goto &&
+        all_of(Cycle, [&](SegmentId In) {
+          return all_of(P.ops(Segments[In]), std::mem_fn(&Op::isTransfer));
+        }))
+      Segments[Id].Ends = Ending::Spin;
+    for (SegmentId In : Chain)
+      Segments[In].Last = Segments[Id].Last;
   }
 }
 
-Program::Program(const FunctionSnapshot &Code, const FunctionSnapshot &Original,
-                 const Locations &Locs, const MachineFunction &MF)
-    : Code(Code) {
-  SegmentBuilder(*this, Original, Locs, MF).run();
-  measure(*this);
+Program::Program(const FunctionSnapshot &Code, const Locations &Locs,
+                 const MachineFunction &MF, Stage At,
+                 function_ref<uint64_t(BlockId)> KeyOf)
+    : Code(Code), TRI(Locs.TRI) {
+  SegmentBuilder(*this, Locs, MF, At, KeyOf).run();
+  followGotos(*this);
+}
+
+Shape Program::shapeOf(const Op &Step) const {
+  if (Step.Function || !Step.Source)
+    return Step.Function;
+  const Instr &I = *Step.Source;
+  Step.Function = check::shapeOf(I, *I.Desc, I.Operands, Code, TRI);
+  // Units do not tell a register from its lower half; counting parts does.
+  if (I.opcode() == TargetOpcode::COPY && I.Operands[0].getReg().isPhysical())
+    for ([[maybe_unused]] MCPhysReg Part : TRI.subregs(I.Operands[0].getReg()))
+      ++Step.Function;
+  return Step.Function;
 }
 
 } // namespace refold::check

@@ -3,6 +3,7 @@
 #ifndef REFOLD_CHECK_PROGRAM_H
 #define REFOLD_CHECK_PROGRAM_H
 
+#include "Check/Check.h"
 #include "Check/Locations.h"
 #include "Check/Shape.h"
 #include "llvm/ADT/BitVector.h"
@@ -12,21 +13,18 @@ namespace refold::check {
 enum class OpKind : uint8_t {
   Compute,  ///< Its results are unknown functions of its inputs.
   Exit,     ///< A return or tail call: it reads, and nothing runs after it.
-  Copy,     ///< COPY, with a virtual register on either side.
-  Phis,     ///< Def, use, def, use...: copied all at once.
+  Copy,     ///< COPY of a virtual register, in two-address lowering.
   Undefine, ///< IMPLICIT_DEF.
   Insert,   ///< INSERT_SUBREG.
   Sequence, ///< REG_SEQUENCE.
 };
 
-/// In the order of how little may cross them.
 enum class Effect : uint8_t {
   None,
   Load,
-  OrderedLoad,
-  Fence,
   Store,
-  OrderedStore,
+  /// A fence, or a volatile or atomic access.
+  Ordered,
   Unknown,
 };
 
@@ -35,16 +33,16 @@ struct Op {
   /// Null for what no instruction stands for.
   const Instr *Source = nullptr;
   llvm::ArrayRef<llvm::MachineOperand> Operands;
-  Shape Function = 0;
+  /// Zero until Program::shapeOf() is asked, which for most steps is never.
+  mutable Shape Function = 0;
   OpKind Kind = OpKind::Compute;
   Effect Does = Effect::None;
   bool MayRaise = false;
   /// Whether its result chooses among the segment's targets.
   bool Decides = false;
 
-  /// A pass must keep these one for one, so counting them tells whether two
-  /// versions have come equally far. It may make a load more strictly ordered.
-  uint32_t progress() const { return Does >= Effect::Store ? Function : 0; }
+  /// Whether its results are its inputs, rearranged.
+  bool isTransfer() const { return Kind > OpKind::Exit; }
 };
 
 using SegmentId = uint32_t;
@@ -53,7 +51,7 @@ enum class Ending : uint8_t {
   Goto,   ///< One target.
   Branch, ///< Two: condition false, condition true.
   Choice, ///< Any number, matched up by their keys.
-  Spin,   ///< A Goto picked to stand for an endless loop without branches.
+  Spin,   ///< An endless loop that does nothing.
   Stop,
 };
 
@@ -73,32 +71,30 @@ struct Segment {
   const Block *Home = nullptr;
   unsigned Begin = 0, End = 0;
   Ending Ends = Ending::Stop;
-  /// Equal for two endings that choose alike, given equal decisions.
+  /// Equal for two endings that choose alike, given like deciding steps.
   Shape Test = 0;
   llvm::SmallVector<Target, 2> Targets;
-  unsigned NumPredecessors = 0;
-
-  /// Following Gotos from the start: the segment where they end, the steps
-  /// taken and the sum of Op::progress.
+  /// Where following Gotos ends.
   SegmentId Last = 0;
-  unsigned Distance = 0;
-  uint32_t Progress = 0;
 };
 
-/// An image with its layout and its encoding of control flow taken away.
+/// A snapshot with its layout and its encoding of control flow taken away.
 /// Segment N is the start of block N.
 class Program {
 public:
-  /// \p Original gives blocks the identities that both versions share.
-  Program(const FunctionSnapshot &Code, const FunctionSnapshot &Original,
-          const Locations &Locs, const llvm::MachineFunction &MF);
+  /// \p KeyOf gives blocks the identities that both versions share.
+  Program(const FunctionSnapshot &Code, const Locations &Locs,
+          const llvm::MachineFunction &MF, Stage At,
+          llvm::function_ref<uint64_t(BlockId)> KeyOf);
 
+  Shape shapeOf(const Op &Step) const;
   llvm::ArrayRef<Op> ops(const Segment &S) const {
     return llvm::ArrayRef(Ops).slice(S.Begin, S.End - S.Begin);
   }
   bool startsBlock(SegmentId Id) const { return Id < Code.Blocks.size(); }
 
   const FunctionSnapshot &Code;
+  const llvm::TargetRegisterInfo &TRI;
   std::vector<Op> Ops;
   std::vector<Segment> Segments;
   /// The jump tables that some instruction names.

@@ -32,10 +32,11 @@ bool defines(const Instr &I, Register Reg) {
 class Replayer {
 public:
   Replayer(const FunctionSnapshot &Old, const FunctionSnapshot &New,
-           ScratchFunction &ScratchMF, const TargetSubtargetInfo &Target)
-      : Old(Old), Replayed(Old.skeleton()), New(New), ScratchMF(ScratchMF),
-        TII(*Target.getInstrInfo()), TRI(*Target.getRegisterInfo()),
-        FirstNewReg(Old.NumVirtualRegs) {}
+           const Witness *Claims, ScratchFunction &ScratchMF,
+           const TargetSubtargetInfo &Target)
+      : Old(Old), Replayed(Old.skeleton()), New(New), Claims(Claims),
+        ScratchMF(ScratchMF), TII(*Target.getInstrInfo()),
+        TRI(*Target.getRegisterInfo()), FirstNewReg(Old.NumVirtualRegs) {}
 
   std::optional<FunctionSnapshot> run();
 
@@ -52,6 +53,7 @@ private:
   const FunctionSnapshot &Old;
   FunctionSnapshot Replayed;
   const FunctionSnapshot &New;
+  const Witness *Claims;
   ScratchFunction &ScratchMF;
   const TargetInstrInfo &TII;
   const TargetRegisterInfo &TRI;
@@ -123,8 +125,17 @@ void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
       for (MachineInstr &MI : *ScratchMBB) {
         MI.clearKillInfo();
         MI.setFlags(MI.getFlags() | Last.Flags);
-        Result.push_back(Replayed.capture(MI));
       }
+      for (const MachineOperand &MO : Last.Operands)
+        if (MO.isReg() && MO.isKill())
+          for (MachineInstr &MI : reverse(*ScratchMBB))
+            if (MachineOperand *Read =
+                    MI.findRegisterUseOperand(MO.getReg(), nullptr)) {
+              Read->setIsKill();
+              break;
+            }
+      for (MachineInstr &MI : *ScratchMBB)
+        Result.emplace_back(Replayed.capture(MI)).Id = Last.Id;
     }
     ScratchMBB->erase(ScratchMBB->begin(), ScratchMBB->end());
   };
@@ -214,16 +225,18 @@ std::optional<Form> Replayer::explain(const Instr &Tied,
   return Found;
 }
 
-static bool hooksApply(const Instr &I) {
-  return !I.Ties.empty() && isTargetSpecificOpcode(I.opcode());
-}
-
 std::optional<FunctionSnapshot> Replayer::run() {
+  auto HooksApply = [&](const Instr &I) {
+    return !I.Ties.empty() && isTargetSpecificOpcode(I.opcode()) &&
+           (!Claims || Claims->isRewritten(I.Id));
+  };
+  if (none_of(Old.Instrs, HooksApply))
+    return std::nullopt;
   Replayed.Instrs.reserve(Old.Instrs.size());
   for (auto [OldBlock, NewBlock] : zip(Replayed.Blocks, New.Blocks)) {
     ArrayRef<Instr> Body = Old.instrs(OldBlock);
     NewDefs.clear();
-    if (any_of(Body, hooksApply))
+    if (any_of(Body, HooksApply))
       for (auto [Index, I] : enumerate(New.instrs(NewBlock)))
         for (const MachineOperand &MO : I.Operands)
           if (MO.isReg() && MO.isDef() && !MO.isImplicit())
@@ -233,7 +246,7 @@ std::optional<FunctionSnapshot> Replayer::run() {
     OldBlock.Begin = Replayed.Instrs.size();
     for (const Instr &I : Body) {
       std::optional<Form> Rewritten;
-      if (hooksApply(I))
+      if (HooksApply(I))
         Rewritten = explain(I, NewBlock);
       append_range(Replayed.Instrs,
                    Rewritten ? ArrayRef(*Rewritten) : ArrayRef(I));
@@ -248,11 +261,11 @@ std::optional<FunctionSnapshot> Replayer::run() {
 
 std::optional<FunctionSnapshot>
 replayTargetHooks(const FunctionSnapshot &Old, const FunctionSnapshot &New,
-                  ScratchFunction &ScratchMF,
+                  const Witness *Claims, ScratchFunction &ScratchMF,
                   const TargetSubtargetInfo &Target) {
   if (Old.Blocks.size() != New.Blocks.size())
     return std::nullopt;
-  return Replayer(Old, New, ScratchMF, Target).run();
+  return Replayer(Old, New, Claims, ScratchMF, Target).run();
 }
 
 } // namespace refold::check

@@ -70,8 +70,8 @@ std::string describe(MachineFunction &MF, const VerifyFailure &Why,
   return Text;
 }
 
-static void printImage(raw_ostream &OS, MachineFunction &MF,
-                       const FunctionSnapshot &Code) {
+static void printSnapshot(raw_ostream &OS, MachineFunction &MF,
+                          const FunctionSnapshot &Code) {
   ScratchFunction Copy(MF);
   Copy.rebuild(Code);
   printMIR(OS, *MF.getFunction().getParent());
@@ -157,10 +157,10 @@ static Expected<std::string> writeReproducer(MachineFunction &MF, Stage At,
   const std::pair<StringRef, Printer> Files[] = {
       {"input.ll",
        [&](raw_ostream &OS) { OS << *MF.getFunction().getParent(); }},
-      {"before.mir", [&](raw_ostream &OS) { printImage(OS, MF, Before); }},
+      {"before.mir", [&](raw_ostream &OS) { printSnapshot(OS, MF, Before); }},
       {"after.mir",
        [&](raw_ostream &OS) {
-         printImage(OS, MF, FunctionSnapshot(MF, false));
+         printSnapshot(OS, MF, FunctionSnapshot(MF, false, /*Borrows=*/false));
        }},
       {"run.sh", [&](raw_ostream &OS) { printCommand(OS, MF, At); }}};
   for (const auto &File : Files)

@@ -44,9 +44,7 @@ static bool nameMatters(const Instr &I, const MCInstrDesc &Desc, unsigned Index,
 Shape shapeOf(const Instr &I, const MCInstrDesc &Desc,
               ArrayRef<MachineOperand> Operands, const FunctionSnapshot &Code,
               const TargetRegisterInfo &TRI) {
-  Shape Result = mix(Desc.getOpcode() + 1, I.CFIType);
-  if (I.PreSymbol || I.PostSymbol)
-    Result = mix(Result, hash_combine(I.PreSymbol, I.PostSymbol));
+  Shape Result = mix(Desc.getOpcode() + 1, I.Attachments);
   for (unsigned Index = 0; Index != Operands.size(); ++Index) {
     const MachineOperand &MO = Operands[Index];
     uint64_t Detail;

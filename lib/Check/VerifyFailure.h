@@ -15,8 +15,6 @@ struct VerifyFailure {
   llvm::StringRef Reason;
   /// The instructions concerned, where there are any.
   const Instr *Old = nullptr, *New = nullptr;
-  /// The node of the Product at which it arose.
-  uint32_t Where = 0;
   /// The checker gave up; it found no difference.
   bool Undecided = false;
 };
@@ -25,7 +23,7 @@ struct VerifyFailure {
 using Finding = std::optional<VerifyFailure>;
 
 inline VerifyFailure undecided(llvm::StringRef Reason) {
-  return {Reason, nullptr, nullptr, 0, true};
+  return {Reason, nullptr, nullptr, true};
 }
 
 } // namespace refold::check

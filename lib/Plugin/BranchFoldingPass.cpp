@@ -39,13 +39,16 @@ protected:
   }
 
   void fold(MachineFunction &MF, FoldPhase Phase, RuleGate &Gate) {
-    foldBranches(
-        MF,
-        {Phase, getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
-         getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI(),
-         getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
-         mergesByDefault(MF), KnownForms},
-        Gate);
+    runChecked(MF, [&](Witness &Claims) {
+      foldBranches(
+          MF,
+          {Phase, getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
+           getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI(),
+           getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
+           mergesByDefault(MF), KnownForms, Claims},
+          Gate);
+      return true;
+    });
   }
 
 private:
@@ -84,11 +87,13 @@ public:
 
   bool runRefold(MachineFunction &MF, RuleGate &Gate) override {
     static const auto *Folds = stockOption<bool>("branch-fold-placement");
-    if (MF.size() < 2 || (Folds && !*Folds) || !mergesByDefault(MF))
+    if (MF.size() < 2)
       return runStock(MF);
+    if ((Folds && !*Folds) || !mergesByDefault(MF))
+      return runStockChecked(MF);
     if (!Gate.enabled(Rule::FoldAfterPlacement)) {
       guardAgainstStockFolder(MF, Gate);
-      return runStock(MF);
+      return runStockChecked(MF);
     }
 
     {

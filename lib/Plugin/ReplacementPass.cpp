@@ -28,7 +28,7 @@ void takeOver(char &ID, Pass *(*Create)()) {
 Pass *createStockPass(char &ID) { return stockConstructors().lookup(&ID)(); }
 
 ReplacementPass::ReplacementPass(char &ID, StringRef Name, Component Owner,
-                                 std::optional<check::Stage> Stage)
+                                 check::Stage Stage)
     : MachineFunctionPass(ID),
       Stock(static_cast<FunctionPass *>(createStockPass(ID))), Name(Name),
       Owner(Owner), Stage(Stage) {
@@ -65,20 +65,34 @@ bool ReplacementPass::runStock(MachineFunction &MF) {
   return Stock->runOnFunction(MF.getFunction());
 }
 
+bool ReplacementPass::runStockChecked(MachineFunction &MF) {
+  if (!optionsFor(MF.getFunction()).Verify)
+    return runStock(MF);
+  check::Snapshot Before(MF, Stage, Stock->getPassName());
+  bool Changed = runStock(MF);
+  Before.verify(MF, /*Claims=*/nullptr);
+  return Changed;
+}
+
+bool ReplacementPass::runChecked(MachineFunction &MF,
+                                 function_ref<bool(Witness &)> Transform) {
+  bool Verify = optionsFor(MF.getFunction()).Verify;
+  Witness Claims(Verify);
+  if (!Verify)
+    return Transform(Claims);
+  check::Snapshot Before(MF, Stage, Name);
+  bool Changed = Transform(Claims);
+  Before.verify(MF, &Claims);
+  return Changed;
+}
+
 bool ReplacementPass::runOnMachineFunction(MachineFunction &MF) {
   if (ppc::wantsHooks(MF.getTarget()))
     ppc::installHooks(MF.getSubtarget());
-  bool UseStock = leftToStock(Owner, MF.getFunction());
-  std::optional<check::Snapshot> Before;
-  if (Stage && optionsFor(MF.getFunction()).Verify)
-    Before.emplace(MF, *Stage, UseStock ? Stock->getPassName() : Name);
-
+  if (leftToStock(Owner, MF.getFunction()))
+    return runStockChecked(MF);
   RuleGate Gate(MF);
-  bool Changed = UseStock ? runStock(MF) : runRefold(MF, Gate);
-
-  if (Before)
-    Before->verify(MF);
-  return Changed;
+  return runRefold(MF, Gate);
 }
 
 } // namespace refold

@@ -5,6 +5,7 @@
 
 #include "Check/Check.h"
 #include "Support/RuleGate.h"
+#include "Support/Witness.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include <memory>
 #include <optional>
@@ -29,12 +30,17 @@ public:
   bool doFinalization(llvm::Module &M) override;
 
 protected:
-  /// \p Stage is the contract that -refold-verify checks, if there is one.
+  /// \p Stage is the contract that -refold-verify checks.
   ReplacementPass(char &ID, llvm::StringRef Name, Component Owner,
-                  std::optional<check::Stage> Stage);
+                  check::Stage Stage);
 
   virtual bool runRefold(llvm::MachineFunction &MF, RuleGate &Gate) = 0;
+
   bool runStock(llvm::MachineFunction &MF);
+  /// These two are checked under -refold-verify.
+  bool runStockChecked(llvm::MachineFunction &MF);
+  bool runChecked(llvm::MachineFunction &MF,
+                  llvm::function_ref<bool(Witness &)> Transform);
 
 private:
   bool runOnMachineFunction(llvm::MachineFunction &MF) final;
@@ -43,7 +49,7 @@ private:
   llvm::AnalysisUsage StockUsage;
   llvm::StringRef Name;
   Component Owner;
-  std::optional<check::Stage> Stage;
+  check::Stage Stage;
 };
 
 void installTwoAddress();

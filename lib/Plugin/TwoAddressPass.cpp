@@ -23,7 +23,9 @@ public:
   bool runRefold(MachineFunction &MF, RuleGate &Gate) override {
     bool Improve = !skipFunction(MF.getFunction()) &&
                    MF.getTarget().getOptLevel() != CodeGenOptLevel::None;
-    return lowerTwoAddress(MF, availableAnalyses(), Gate, Improve);
+    return runChecked(MF, [&](Witness &Claims) {
+      return lowerTwoAddress(MF, availableAnalyses(), Gate, Claims, Improve);
+    });
   }
 
 private:

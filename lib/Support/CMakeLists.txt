@@ -9,4 +9,5 @@ target_sources(RefoldObjects PRIVATE
   RuleNames.cpp
   Rules.cpp
   Trace.cpp
+  Witness.cpp
 )

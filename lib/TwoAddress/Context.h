@@ -7,6 +7,7 @@
 
 #include "Machine/CodeMotionLegality.h"
 #include "Support/RuleGate.h"
+#include "Support/Witness.h"
 #include "TwoAddress/Liveness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -21,6 +22,7 @@ struct Context {
   const llvm::TargetRegisterInfo &TRI;
   Liveness &Live;
   RuleGate &Gate;
+  Witness &Claims;
   /// Built on demand, since most functions have nothing to reorder.
   mutable std::optional<CodeMotionLegality> Motion = std::nullopt;
 

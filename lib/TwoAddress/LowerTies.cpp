@@ -154,6 +154,7 @@ static bool relocateInPlace(Context &C, const Tie &T) {
     substituteRegister(*C.MRI.reg_instr_begin(Result), Result, Source, 0,
                        C.TRI);
   C.Live.merged(Result, Source);
+  C.Claims.renamedTo(Source);
   return true;
 }
 

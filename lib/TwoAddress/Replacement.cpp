@@ -2,15 +2,22 @@
 
 #include "TwoAddress/Replacement.h"
 #include "Machine/RegisterFlags.h"
+#include "llvm/CodeGen/MachineInstrBundle.h"
 
 using namespace llvm;
 
 namespace refold::twoaddr {
 
+static auto partsOf(MachineInstr &Bundle) {
+  return make_range(Bundle.getIterator(), getBundleEnd(Bundle.getIterator()));
+}
+
 Replacement::Replacement(Context &C, MachineInstr &Old)
     : C(C), Old(Old), Before(Old.getPrevNode()),
       After(std::next(MachineBasicBlock::iterator(Old))),
       FirstNewIndex(C.MRI.getNumVirtRegs()) {
+  for (MachineInstr &Part : partsOf(Old))
+    OldParts.push_back(&Part);
   for (const MachineOperand &MO : Old.all_uses())
     if (MO.getReg().isVirtual() && !MO.isUndef())
       Reads.emplace_back(MO.getReg(), kills(Old, MO.getReg()));
@@ -51,8 +58,12 @@ void Replacement::finish(MachineInstr &Result) {
     MBB.erase(MachineBasicBlock::iterator(Old));
   }
   Range New(Before ? Before->getNextNode() : &MBB.instr_front(), After);
-  for (MachineInstr &MI : New)
+  for (MachineInstr &MI : New) {
     C.Live.inserted(MI);
+    for (MachineInstr &Part : partsOf(MI))
+      for (Witness::Subject Was : OldParts)
+        C.Claims.rewritten(Was, &Part);
+  }
   for (auto [Reg, Killed] : Reads)
     if (!settleLastRead(New, Reg, Killed))
       C.Live.lostRead(Reg);

@@ -29,6 +29,8 @@ private:
   llvm::MachineInstr *Before;
   llvm::MachineBasicBlock::iterator After;
   unsigned FirstNewIndex;
+  /// The old instruction and those in its bundle, which a hook may free.
+  llvm::SmallVector<Witness::Subject, 1> OldParts;
   /// Each virtual register that was read, and whether it died there.
   llvm::SmallVector<std::pair<llvm::Register, bool>, 4> Reads;
 };

@@ -29,6 +29,7 @@ bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why) {
   if (!swapWithTied(C, T, OtherIdx, Why))
     return false;
   C.Gate.record(Why, *T.MI);
+  C.Claims.rewritten(T.MI, T.MI);
   return true;
 }
 

@@ -62,7 +62,7 @@ static bool run(Context &C, TieOptimizer *Improve) {
 
 bool refold::lowerTwoAddress(MachineFunction &MF,
                              const TwoAddressAnalyses &Analyses, RuleGate &Gate,
-                             bool Improve) {
+                             Witness &Claims, bool Improve) {
   using namespace twoaddr;
   MF.getRegInfo().leaveSSA();
   MF.getProperties().set(MachineFunctionProperties::Property::TiedOpsRewritten);
@@ -74,7 +74,8 @@ bool refold::lowerTwoAddress(MachineFunction &MF,
             *Target.getInstrInfo(),
             *Target.getRegisterInfo(),
             Live,
-            Gate};
+            Gate,
+            Claims};
   TieOptimizer Rules(C, Analyses.Loops);
   bool Changed = run(C, Improve ? &Rules : nullptr);
   Live.commit();

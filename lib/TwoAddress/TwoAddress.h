@@ -13,6 +13,7 @@ class SlotIndexes;
 
 namespace refold {
 class RuleGate;
+class Witness;
 
 /// The analyses that happen to exist. Any may be null; all are kept exact.
 struct TwoAddressAnalyses {
@@ -28,7 +29,7 @@ struct TwoAddressAnalyses {
 /// survive. Returns whether any instruction changed.
 bool lowerTwoAddress(llvm::MachineFunction &MF,
                      const TwoAddressAnalyses &Analyses, RuleGate &Gate,
-                     bool Improve);
+                     Witness &Claims, bool Improve);
 
 } // namespace refold
 

@@ -3,7 +3,7 @@
 // unfolds it, and picks the opcode from its first memory operand.
 // RUN: %to_ir -O2 -mfma | %native_object -refold-stats -o %t.o 2>&1 | FileCheck %s
 // RUN: clang %t.o -o %t && qemu-x86_64 -cpu max %t | FileCheck %s --check-prefix=RESULT
-// RUN: llvm-objdump -d --disassemble-symbols=scale %t.o | not grep 'vmovaps.*(%rdi),'
+// RUN: llvm-objdump -d --disassemble-symbols=scale %t.o | grep 'vmovups.*(%rdi),'
 // CHECK: refold: unfold-load
 // RESULT: sum 20 fast 0 slow 1
 #include <immintrin.h>

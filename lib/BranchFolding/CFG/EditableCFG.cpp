@@ -21,8 +21,8 @@ void eraseInstructions(MachineBasicBlock &B, MachineBasicBlock::iterator From,
   B.erase(From, To);
 }
 
-EditableCFG::EditableCFG(MachineFunction &MF)
-    : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+EditableCFG::EditableCFG(MachineFunction &MF, Witness &Claims)
+    : MF(MF), TII(*MF.getSubtarget().getInstrInfo()), Claims(Claims),
       Infos(MF.getNumBlockIDs()), ChangedNow(Infos.size(), true),
       ChangedLately(ChangedNow),
       TracksLiveness(MF.getRegInfo().tracksLiveness()) {
@@ -37,7 +37,7 @@ EditableCFG::EditableCFG(MachineFunction &MF)
 
 BlockInfo &EditableCFG::addInfo(MachineBasicBlock &B) {
   BlockInfo *N = new (Storage.Allocate()) BlockInfo;
-  N->Self = &B;
+  N->BranchOrigin = N->Self = &B;
   return *(Infos[B.getNumber()] = N);
 }
 
@@ -127,6 +127,7 @@ std::optional<bool> EditableCFG::polarity(const BranchInfo &A,
 void EditableCFG::redirect(MachineBasicBlock &From, MachineBasicBlock &Old,
                            MachineBasicBlock &New) {
   BlockInfo &N = (*this)[From];
+  assert(From.isSuccessor(&Old) && !(*this)[New].Removed);
   touch(From);
   touch(New);
   if (!N.Branch.isAnalyzable() || Old.isEHPad()) {
@@ -146,6 +147,7 @@ void EditableCFG::redirect(MachineBasicBlock &From, MachineBasicBlock &Old,
 void EditableCFG::forwardJumpTables(MachineBasicBlock &Old,
                                     MachineBasicBlock &New) {
   (*this)[Old].ReplacedBy = &New;
+  Claims.forwarded(Old, New);
 }
 
 DebugLoc EditableCFG::branchLocation(MachineBasicBlock &B) const {
@@ -153,9 +155,12 @@ DebugLoc EditableCFG::branchLocation(MachineBasicBlock &B) const {
   return Loc ? Loc : (*this)[B].BranchLoc;
 }
 
-void EditableCFG::mergeBranchLocation(MachineBasicBlock &Kept,
-                                      MachineBasicBlock &Dropped) {
+void EditableCFG::mergeBranches(MachineBasicBlock &Kept,
+                                MachineBasicBlock &Dropped) {
   BlockInfo &N = (*this)[Kept];
+  assert(N.Branch.Kind == (*this)[Dropped].Branch.Kind && "unlike branches");
+  if (N.Branch.Kind == BranchKind::Conditional)
+    Claims.merged(N.BranchOrigin, (*this)[Dropped].BranchOrigin);
   N.BranchLoc = DILocation::getMergedLocation(branchLocation(Kept),
                                               branchLocation(Dropped));
   for (MachineInstr &Branch : make_range(bodyEnd(Kept), Kept.end()))
@@ -172,6 +177,8 @@ void EditableCFG::eraseBranches(MachineBasicBlock &B) {
 
 void EditableCFG::dropCondition(MachineBasicBlock &B, MachineBasicBlock &To) {
   BranchInfo &E = (*this)[B].Branch;
+  assert(E.Kind == BranchKind::Conditional && E.leadsTo(&To));
+  Claims.erased((*this)[B].BranchOrigin);
   MachineBasicBlock *Lost = E.TBB == &To ? E.FBB : E.TBB;
   if (Lost != &To) {
     B.removeSuccessor(Lost, /*NormalizeSuccProbs=*/true);
@@ -190,6 +197,7 @@ void EditableCFG::moveBranches(MachineBasicBlock &From, MachineBasicBlock &To) {
   New.BranchesStale = std::exchange(Old.BranchesStale, true);
   New.FallsInto = Old.FallsInto;
   New.BranchLoc = Old.BranchLoc;
+  New.BranchOrigin = Old.BranchOrigin;
   touch(To);
 }
 
@@ -229,6 +237,7 @@ void EditableCFG::replaceTail(MachineBasicBlock &B,
 
 void EditableCFG::absorbSuccessor(MachineBasicBlock &B) {
   MachineBasicBlock &Next = *(*this)[B].Branch.TBB;
+  assert(B.succ_size() == 1 && Next.pred_size() == 1 && "not a chain");
   if (const BlockInfo &N = (*this)[Next];
       N.Branch.Kind == BranchKind::Unconditional && !N.HasHiddenEdges)
     eraseBranches(Next);
@@ -239,6 +248,7 @@ void EditableCFG::absorbSuccessor(MachineBasicBlock &B) {
 }
 
 void EditableCFG::remove(MachineBasicBlock &B) {
+  assert(!B.isEntryBlock() && !(*this)[B].Removed);
   while (!B.succ_empty()) {
     touch(**B.succ_rbegin());
     B.removeSuccessor(std::prev(B.succ_end()));
@@ -275,6 +285,8 @@ static bool isLiveOut(const MachineBasicBlock &B, Register Reg) {
 void EditableCFG::writeBranches(MachineBasicBlock &B) {
   BlockInfo &N = (*this)[B];
   BranchInfo &E = N.Branch;
+  assert(B.isSuccessor(E.TBB) && (!E.FBB || B.isSuccessor(E.FBB)) &&
+         "the successor list is stale");
   MachineBasicBlock *Next = next(B);
   bool LoopsByJump = E.FBB == &B && E.TBB != Next;
   if (!N.BranchesStale && !LoopsByJump &&

@@ -5,6 +5,7 @@
 
 #include "Machine/DebugValues.h"
 #include "Support/LLVMCompat.h"
+#include "Support/Witness.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/MachineBasicBlock.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -59,6 +60,8 @@ private:
   MachineBasicBlock *FallsInto = nullptr;
   MachineBasicBlock *ReplacedBy = nullptr;
   llvm::DebugLoc BranchLoc;
+  /// The block that the branch first ended, which is its name in the witness.
+  const MachineBasicBlock *BranchOrigin = nullptr;
 };
 
 /// A function's control flow, apart from its layout. Each block's branches are
@@ -68,7 +71,7 @@ private:
 /// commit() writes them anew.
 class EditableCFG {
 public:
-  explicit EditableCFG(llvm::MachineFunction &MF);
+  EditableCFG(llvm::MachineFunction &MF, Witness &Claims);
 
   BlockInfo &operator[](const MachineBasicBlock &B) {
     return *Infos[B.getNumber()];
@@ -151,8 +154,8 @@ public:
   /// Erases \p At and all after it, and goes to \p To instead.
   void replaceTail(MachineBasicBlock &B, MachineBasicBlock::iterator At,
                    MachineBasicBlock &To);
-  /// Gives \p Kept's branches a source location that suits \p Dropped's too.
-  void mergeBranchLocation(MachineBasicBlock &Kept, MachineBasicBlock &Dropped);
+  /// Lets \p Kept's branches stand for \p Dropped's too.
+  void mergeBranches(MachineBasicBlock &Kept, MachineBasicBlock &Dropped);
   /// Leaves \p B's exit without instructions until commit().
   void eraseBranches(MachineBasicBlock &B);
   /// Appends \p B's only successor to it. \p B's jump must have been erased,
@@ -176,6 +179,7 @@ private:
 
   llvm::MachineFunction &MF;
   const llvm::TargetInstrInfo &TII;
+  Witness &Claims;
   /// By block number. Rules hold on to nodes while blocks are added.
   llvm::SmallVector<BlockInfo *, 32> Infos;
   llvm::SpecificBumpPtrAllocator<BlockInfo> Storage;

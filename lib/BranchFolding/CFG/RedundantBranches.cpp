@@ -64,6 +64,7 @@ static void deleteDeadCompare(FoldingContext &F, MachineBasicBlock &B) {
     }
     for (MachineInstr *Debug : DebugAfter)
       F.Motion.invalidateLocationWrittenBy(*Debug, MI);
+    F.In.Claims.erased(&MI);
     MI.eraseFromParent();
   }
 }

@@ -194,7 +194,7 @@ void Hoister::apply(const HoistPlan &Plan) {
   MachineInstr &Kept = *Plan.Copies.front();
   MachineBasicBlock::iterator At = Plan.Passed.front();
   for (MachineInstr *Copy : drop_begin(Plan.Copies))
-    mergeAttributes(Kept, *Copy);
+    F.mergeInstrs(Kept, *Copy);
 
   F.Motion.noteHoistAbove(Kept, At, B.end());
   for (auto [Top, Copy] : zip(Prefixes, Plan.Copies)) {

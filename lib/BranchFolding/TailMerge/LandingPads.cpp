@@ -101,10 +101,10 @@ static void mergeLiveIns(const FoldingContext &F, MachineBasicBlock &Kept,
 static void share(FoldingContext &F, Pad &Kept, Pad &Dropped) {
   for (auto [Mine, Theirs] : zip(Kept.Body, Dropped.Body))
     if (!Mine->isCFIInstruction())
-      mergeAttributes(*Mine, *Theirs);
+      F.mergeInstrs(*Mine, *Theirs);
   MachineBasicBlock &To = Kept.block(), &From = Dropped.block();
   mergeDebugInstrs(To, {To, From});
-  F.CFG.mergeBranchLocation(To, From);
+  F.CFG.mergeBranches(To, From);
   if (F.CFG.tracksLiveness())
     mergeLiveIns(F, To, From);
   F.CFG[To].Frequency += F.CFG[From].Frequency;

@@ -187,6 +187,7 @@ bool renameToMatch(FoldingContext &F, MachineInstr &MI,
     bool Renamable = MO->isRenamable();
     MO->setReg(R->map(MO->getReg()));
     MO->setIsRenamable(Renamable);
+    F.In.Claims.renamedTo(MO->getReg());
   }
   bool InRange = true;
   for (MachineInstr &Later :

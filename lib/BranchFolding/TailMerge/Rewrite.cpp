@@ -69,7 +69,7 @@ static void mixProbabilities(FoldingContext &F, ArrayRef<Tail *> Tails) {
   Kept.setSuccProbability(std::next(Kept.succ_begin()), P.getCompl());
 }
 
-static void mergeDebugInfo(FoldingContext &F, ArrayRef<Tail *> Tails,
+static void mergeDebugInfo(ArrayRef<Tail *> Tails,
                            ArrayRef<MachineBasicBlock::iterator> Starts,
                            bool Split) {
   SmallVector<InstrRange, 8> Copies;
@@ -82,8 +82,6 @@ static void mergeDebugInfo(FoldingContext &F, ArrayRef<Tail *> Tails,
            dependsOnDebugInfo(*std::prev(Start)))
       --Start;
     Copies.emplace_back(Start, B.end());
-    if (&B != &Kept)
-      F.CFG.mergeBranchLocation(Kept, B);
   }
   mergeDebugInstrs(Kept, Copies);
 }
@@ -109,15 +107,17 @@ void applyMerge(FoldingContext &F, const MergePlan &Plan) {
     defineMissingOnAllPaths(F, All, Starts);
     Split = true;
   }
-  for (const Tail *T : Plan.Dropped)
+  for (const Tail *T : Plan.Dropped) {
     for (auto [Mine, Theirs] : Pairs(T))
-      mergeAttributes(*Mine, *Theirs);
+      F.mergeInstrs(*Mine, *Theirs);
+    F.CFG.mergeBranches(Kept.block(), T->block());
+  }
   // Debug instructions may be added ahead of the tail's first.
   MachineInstr *LastOfHead = Starts.front() == Kept.block().begin()
                                  ? nullptr
                                  : &*std::prev(Starts.front());
   if (F.MF.getFunction().getSubprogram())
-    mergeDebugInfo(F, All, Starts, Split);
+    mergeDebugInfo(All, Starts, Split);
   mixProbabilities(F, All);
 
   MachineBasicBlock &Head = Kept.block();
