@@ -102,7 +102,12 @@ Op OpBuilder::exit(const Instr &I, const MCInstrDesc &Desc,
   Result.Kind = OpKind::Exit;
   Result.Does = Effect::Unknown;
   for (MCRegister Reg : Locs.preserved())
-    Inputs.push_back(implicitUse(Reg));
+    // A return may itself restore saved registers, as ARM's pop does.
+    if (none_of(Operands, [&](const MachineOperand &MO) {
+          return MO.isReg() && MO.isDef() &&
+                 Locs.TRI.regsOverlap(MO.getReg(), Reg);
+        }))
+      Inputs.push_back(implicitUse(Reg));
   Result.Operands = ArrayRef(Inputs).copy(Out.Storage);
   return Result;
 }
