@@ -31,6 +31,9 @@ config.environment["PATH"] = os.pathsep.join([config.llvm_tools, test_tools, os.
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.environment["REFOLD_CACHE"] = os.environ.get("REFOLD_CACHE",
                                                     os.path.join(root, "build", "cache"))
+# For utils/mutate.
+config.environment |= {name: os.environ[name] for name in ("REFOLD_MUTANT", "REFOLD_REACHED")
+                       if name in os.environ}
 config.available_features.add(f"llvm-{config.llvm_major}")
 llc = subprocess.run([os.path.join(config.llvm_tools, "llc"), "--version"], capture_output=True,
                      text=True, check=True)

@@ -23,17 +23,16 @@ struct Position {
   unsigned Next;
 };
 
-/// The outcome of the last branch that both versions took, which decides a
-/// branch that repeats its test.
+/// The outcome of a version's last branch, which decides one that repeats it.
 struct KnownOutcome {
-  /// Null for a version in which the inputs have changed.
-  const Op *Test[2] = {};
+  /// Null if there is none, or its inputs have changed.
+  const Op *Test = nullptr;
   uint8_t Way = 0;
 };
 
 struct CutPoint {
   Position At[2];
-  KnownOutcome Known;
+  KnownOutcome Known[2];
   Relation Holds;
   Finding Doubt;
   bool IsQueued = false;
@@ -43,7 +42,7 @@ struct Path {
   PairedState State;
   Position At[2] = {};
   bool Entered[2] = {};
-  KnownOutcome Known = {};
+  KnownOutcome Known[2] = {};
   Values Tested[2] = {};
   /// The first oddity that was let pass, and the likely cause of any failure.
   Finding Doubt = {};
@@ -78,13 +77,15 @@ private:
   void reach(CutPoint Arrival, std::optional<unsigned> WaitingSince);
   bool tryCut(Path &P, std::optional<Relation> &Holds);
   bool mayBeRetested(Side S, SegmentId From, const Op &Test) const;
+  bool leadsToErasedBranch(SegmentId From) const;
+  bool stillHolds(const Path &P, Side S);
   bool isDecided(Path &P, Side S);
   Finding resume(Path &P, unsigned Id);
   Finding follow(Path &P);
-  void fork(Path &P,
-            ArrayRef<std::pair<Target, std::optional<SegmentId>>> Ways);
+  void fork(Path &P, std::optional<Relation> &Holds);
   void branchAlone(Path &P);
   Finding finishSegments(Path &P);
+  Finding branchTogether(Path &P);
   Finding checkNoLoopIsGone() const;
   VerifyFailure failureAt(const Path &P, StringRef Reason) const;
 
@@ -191,8 +192,8 @@ void Simulation::reach(CutPoint Arrival, std::optional<unsigned> WaitingSince) {
   uint64_t Key = mix(mix(Arrival.At[Old].Segment + 1, Arrival.At[New].Segment),
                      Arrival.At[New].Next);
   for (Side S : {Old, New})
-    if (const Op *Test = Arrival.Known.Test[S]) {
-      Key = mix(Key + S, Test->Function + Arrival.Known.Way);
+    if (const Op *Test = Arrival.Known[S].Test) {
+      Key = mix(Key + S, Test->Function + Arrival.Known[S].Way);
       for (const MachineOperand &MO : Test->Operands)
         Key = mix(Key, MO.getReg().id());
     }
@@ -212,13 +213,22 @@ void Simulation::reach(CutPoint Arrival, std::optional<unsigned> WaitingSince) {
     Queue.push(Id);
 }
 
+bool Simulation::leadsToErasedBranch(SegmentId From) const {
+  const Segment &End = Code[Old]->Segments[Code[Old]->Segments[From].Last];
+  return End.Ends == Ending::Branch && Claims && Claims->isErased(End.Home->Id);
+}
+
+bool Simulation::stillHolds(const Path &P, Side S) {
+  if (P.Known[S].Test)
+    P.State.Registers[S].readInputs(*P.Known[S].Test, Scratch);
+  return P.Known[S].Test && Scratch == P.Tested[S];
+}
+
 /// Outcomes keep paths apart, so one is carried on only if it may be of use.
 bool Simulation::mayBeRetested(Side S, SegmentId From, const Op &Test) const {
   const Segment &End = Code[S]->Segments[Code[S]->Segments[From].Last];
   if (End.Ends != Ending::Branch)
     return false;
-  if (S == Old && Claims && Claims->isErased(End.Home->Id))
-    return true;
   ArrayRef<Op> Steps = Code[S]->ops(End);
   if (End.Test != Test.Function || !namesSameRegisters(Steps.back(), Test))
     return false;
@@ -240,16 +250,13 @@ bool Simulation::tryCut(Path &P, std::optional<Relation> &Holds) {
     return false;
   CutPoint Arrival{{P.At[Old], P.At[New]}, {}, {}, P.Doubt};
   if (any_of(std::array{Old, New}, [&](Side S) {
-        return P.Known.Test[S] &&
-               mayBeRetested(S, P.At[S].Segment, *P.Known.Test[S]);
-      })) {
-    Arrival.Known.Way = P.Known.Way;
+        return P.Known[S].Test &&
+               (mayBeRetested(S, P.At[S].Segment, *P.Known[S].Test) ||
+                (S == Old && leadsToErasedBranch(P.At[S].Segment)));
+      }))
     for (Side S : {Old, New})
-      if (const Op *Test = P.Known.Test[S]) {
-        P.State.Registers[S].readInputs(*Test, Scratch);
-        Arrival.Known.Test[S] = Scratch == P.Tested[S] ? Test : nullptr;
-      }
-  }
+      if (stillHolds(P, S))
+        Arrival.Known[S] = P.Known[S];
   if (!Holds) {
     // Of stock's passes only the lowering of statepoints renames.
     if (!Claims)
@@ -263,17 +270,15 @@ bool Simulation::tryCut(Path &P, std::optional<Relation> &Holds) {
 
 /// Takes version \p S along its branch, if that repeats the last test.
 bool Simulation::isDecided(Path &P, Side S) {
-  const Op *Test = decision(P, S), *Earlier = P.Known.Test[S];
+  const Op *Test = decision(P, S), *Earlier = P.Known[S].Test;
   if (!Test || !Earlier || segment(P, S).Ends != Ending::Branch ||
       Test->Function != Earlier->Function ||
       !namesSameRegisters(*Test, *Earlier))
     return false;
-  enter(P, S);
-  P.State.Registers[S].readInputs(*Test, Scratch);
-  if (Scratch != P.Tested[S])
+  if (!stillHolds(P, S))
     return false;
   P.State.Registers[S].compute(*Test, Context.newResult());
-  moveTo(P, S, segment(P, S).Targets[P.Known.Way].To);
+  moveTo(P, S, segment(P, S).Targets[P.Known[S].Way].To);
   return true;
 }
 
@@ -283,17 +288,17 @@ Finding Simulation::resume(Path &P, unsigned Id) {
   CutPoint &From = Cuts[Id];
   From.IsQueued = false;
   From.Holds.assume(P.State);
-  P.Known = From.Known;
   P.Doubt = From.Doubt;
   P.Guesses = P.Branches = 0;
   P.WaitingSince = Id;
   for (Side S : {Old, New}) {
     P.At[S] = From.At[S];
+    P.Known[S] = From.Known[S];
     P.Entered[S] = false;
-    if (P.Known.Test[S])
-      P.State.Registers[S].readInputs(*P.Known.Test[S], P.Tested[S]);
+    if (P.Known[S].Test)
+      P.State.Registers[S].readInputs(*P.Known[S].Test, P.Tested[S]);
   }
-  if (!From.Holds.isIdentity() || P.Known.Test[Old] || P.Known.Test[New])
+  if (!From.Holds.isIdentity() || P.Known[Old].Test || P.Known[New].Test)
     return std::nullopt;
   if (Code[New]->startsBlock(P.At[New].Segment) &&
       P.At[New].Next == segment(P, New).Begin &&
@@ -313,32 +318,35 @@ Finding Simulation::resume(Path &P, unsigned Id) {
   }
 }
 
-/// Goes on each way: to an old target, and to a new one unless it is absent.
-void Simulation::fork(
-    Path &P, ArrayRef<std::pair<Target, std::optional<SegmentId>>> Ways) {
-  std::optional<Relation> Holds;
-  for (auto [Was, Is] : Ways) {
-    moveTo(P, Old, Was.To);
-    if (Is) {
-      moveTo(P, New, *Is);
-      P.Known.Way = Was.Key == 1;
-    }
-    if (tryCut(P, Holds))
-      continue;
-    Budget -=
-        int64_t(P.State.Unpaired[Old].size() + P.State.Unpaired[New].size());
-    Forks.push_back(P);
-  }
+/// \p P has just left a branch. It is left as it is, for the other ways out.
+void Simulation::fork(Path &P, std::optional<Relation> &Holds) {
+  if (tryCut(P, Holds))
+    return;
+  Budget -=
+      int64_t(P.State.Unpaired[Old].size() + P.State.Unpaired[New].size());
+  Forks.push_back(P);
 }
 
 /// The old branch is gone, so that each of its ways must match the new code.
 void Simulation::branchAlone(Path &P) {
-  enter(P, Old);
-  P.State.Registers[Old].compute(*decision(P, Old), Context.newResult());
-  SmallVector<std::pair<Target, std::optional<SegmentId>>, 2> Ways;
-  for (const Target &To : segment(P, Old).Targets)
-    Ways.emplace_back(To, std::nullopt);
-  fork(P, Ways);
+  const Segment &Here = segment(P, Old);
+  const Op &Test = *decision(P, Old);
+  // Its outcome may be why the next one is gone too.
+  bool Remembers =
+      Here.Ends == Ending::Branch &&
+      (!stillHolds(P, Old) || any_of(Here.Targets, [&](const Target &To) {
+        return mayBeRetested(Old, To.To, Test);
+      }));
+  if (Remembers)
+    P.State.Registers[Old].readInputs(Test, P.Tested[Old]);
+  P.State.Registers[Old].compute(Test, Context.newResult());
+  std::optional<Relation> Holds;
+  for (const Target &To : Here.Targets) {
+    moveTo(P, Old, To.To);
+    if (Remembers)
+      P.Known[Old] = {&Test, uint8_t(To.Key)};
+    fork(P, Holds);
+  }
 }
 
 VerifyFailure Simulation::failureAt(const Path &P, StringRef Reason) const {
@@ -380,8 +388,8 @@ Finding Simulation::finishSegments(Path &P) {
   if ((Problem = Pairs.dropUnpairedOld(P.State, P.Doubt)))
     return Problem;
   for (Side S : {Old, New}) {
-    P.Known.Test[S] = Was.Ends == Ending::Branch ? Tests[S] : nullptr;
-    if (P.Known.Test[S])
+    P.Known[S].Test = Was.Ends == Ending::Branch ? Tests[S] : nullptr;
+    if (P.Known[S].Test)
       P.State.Registers[S].readInputs(*Tests[S], P.Tested[S]);
   }
   if (Tests[Old] &&
@@ -398,22 +406,31 @@ Finding Simulation::finishSegments(Path &P) {
       Relation(P.State, {}, FirstTemporary).isIdentity())
     P.Doubt.reset();
 
-  SmallVector<std::pair<Target, std::optional<SegmentId>>, 4> Ways;
+  return branchTogether(P);
+}
+
+Finding Simulation::branchTogether(Path &P) {
+  const Segment &Was = segment(P, Old), &Is = segment(P, New);
+  VerifyFailure Lost = failureAt(P, "a destination is lost");
+  Lost.Undecided = !Claims;
+  std::optional<Relation> Holds;
   SmallDenseSet<std::pair<SegmentId, SegmentId>, 4> Listed;
   for (const Target &To : Was.Targets) {
     const Target *Match = partition_point(
         Is.Targets, [&](const Target &T) { return T.Key < To.Key; });
-    if (Match != Is.Targets.end() && Match->Key == To.Key) {
-      if (!To.isTableEntry() || Listed.insert({To.To, Match->To}).second)
-        Ways.emplace_back(To, Match->To);
-      // Else the jump only might have used this table, and evidently did not.
-    } else if (!To.isTableEntry() || Code[New]->UsedTables[To.table()]) {
-      Problem = failureAt(P, "a destination is lost");
-      Problem->Undecided = !Claims;
-      return Problem;
+    if (Match == Is.Targets.end() || Match->Key != To.Key) {
+      // The jump only might have used this table, and evidently did not.
+      if (To.isTableEntry() && !Code[New]->UsedTables[To.table()])
+        continue;
+      return Lost;
     }
+    if (To.isTableEntry() && !Listed.insert({To.To, Match->To}).second)
+      continue;
+    moveTo(P, Old, To.To);
+    moveTo(P, New, Match->To);
+    P.Known[Old].Way = P.Known[New].Way = To.Key == 1;
+    fork(P, Holds);
   }
-  fork(P, Ways);
   return std::nullopt;
 }
 
@@ -447,8 +464,7 @@ Finding Simulation::follow(Path &P) {
         moveTo(P, Old, Here.Targets[0].To);
       if ((Arrived = Here.Ends == Ending::Goto || isDecided(P, Old)))
         continue;
-      if (Here.Ends == Ending::Branch && Claims &&
-          Claims->isErased(Here.Home->Id)) {
+      if (leadsToErasedBranch(P.At[Old].Segment)) {
         branchAlone(P);
         return std::nullopt;
       }
