@@ -14,7 +14,7 @@ set_target_properties(RefoldObjects PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 
-foreach(part Support Target Machine TwoAddress BranchFolding PowerPC Check Check/PowerPC Plugin)
+foreach(part Support Target Machine TwoAddress Recolor BranchFolding PowerPC Check Check/PowerPC Plugin)
   add_subdirectory(${part})
 endforeach()
 

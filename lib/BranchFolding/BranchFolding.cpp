@@ -29,7 +29,7 @@ FoldingContext::FoldingContext(MachineFunction &MF, const FoldInputs &In,
                                RuleGate &Gate)
     : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), CFG(MF, In.Claims), Motion(MF),
-      Sizes(MF, In.KnownForms) {
+      Sizes(In.Sizes) {
   bool AllForSize = MF.getFunction().hasOptSize();
   bool HasProfile = In.Profile.hasProfileSummary();
   float Entry =
@@ -107,18 +107,18 @@ bool FoldingContext::hardensSpeculation() const {
   return MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening);
 }
 
-unsigned FoldingContext::distance(const MachineBasicBlock &From,
-                                  const MachineBasicBlock &To) {
-  constexpr unsigned MeanInstrBytes = 4;
-  if (!Sizes.hasShortJumps())
-    return 0;
+int FoldingContext::jumpBytes(const MachineBasicBlock &From,
+                              const MachineBasicBlock &To,
+                              ArrayRef<MachineOperand> Cond) {
+  JumpSize Jump = Sizes.jump(Cond);
+  if (Jump.Near == Jump.Far)
+    return int(Jump.Near);
   if (EndOffsets.empty()) {
     EndOffsets.resize(MF.getNumBlockIDs());
     unsigned Offset = 0;
     for (MachineBasicBlock &B : MF) {
-      Offset += MeanInstrBytes * count_if(B, [](const MachineInstr &MI) {
-                  return !MI.isMetaInstruction();
-                });
+      for (const MachineInstr &MI : B)
+        Offset += Sizes.bytes(MI);
       EndOffsets[B.getNumber()] = Offset;
     }
   }
@@ -128,7 +128,7 @@ unsigned FoldingContext::distance(const MachineBasicBlock &From,
       B = B->getPrevNode();
     return int(EndOffsets[B->getNumber()]);
   };
-  return std::abs(EndOf(&From) - EndOf(&To));
+  return int(Jump.over(std::abs(EndOf(&From) - EndOf(&To))));
 }
 
 static bool mayMergeTails(const FoldInputs &In) {
@@ -147,7 +147,7 @@ static void remarkOnSize(const FoldingContext &F) {
   unsigned Bytes = 0;
   for (const MachineBasicBlock &B : F.MF)
     for (const MachineInstr &MI : B)
-      Bytes += MI.isBranch() ? 0 : F.Sizes.of(MI);
+      Bytes += MI.isBranch() ? 0 : F.Sizes.bytes(MI);
   MachineOptimizationRemarkAnalysis Note("refold", "size", Fn.getSubprogram(),
                                          &F.MF.front());
   Fn.getContext().diagnose(

@@ -5,7 +5,7 @@
 
 #include "Support/RuleGate.h"
 #include "Support/Witness.h"
-#include "Target/X86Size.h"
+#include "Target/SizeModel.h"
 
 namespace llvm {
 class MachineBlockFrequencyInfo;
@@ -29,7 +29,7 @@ struct FoldInputs {
   llvm::ProfileSummaryInfo &Profile;
   /// What the target and the pass configuration say, before -enable-tail-merge.
   bool MergeByDefault;
-  X86Size::Forms &KnownForms;
+  SizeModel &Sizes;
   Witness &Claims;
 };
 

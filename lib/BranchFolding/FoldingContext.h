@@ -7,7 +7,6 @@
 #include "BranchFolding/CFG/EditableCFG.h"
 #include "Machine/CodeMotionLegality.h"
 #include "Machine/FrameState.h"
-#include "Machine/InstrSize.h"
 
 namespace refold {
 
@@ -30,8 +29,14 @@ struct FoldingContext {
   bool clearsRegisters() const;
   /// Whether later code relies on which branch each instruction follows.
   bool hardensSpeculation() const;
-  /// Roughly how many bytes lie between the end of \p From and that of \p To.
-  unsigned distance(const MachineBasicBlock &From, const MachineBasicBlock &To);
+  /// The bytes of a jump, or of a branch on \p Cond, from the end of \p From to
+  /// about the end of \p To.
+  int jumpBytes(const MachineBasicBlock &From, const MachineBasicBlock &To,
+                llvm::ArrayRef<llvm::MachineOperand> Cond = {});
+  /// The same, for the kind of branch that \p From has.
+  int branchBytes(const MachineBasicBlock &From, const MachineBasicBlock &To) {
+    return jumpBytes(From, To, CFG[From].Branch.Cond);
+  }
 
   /// Makes \p Kept fit to stand for the equivalent \p Dropped.
   void mergeInstrs(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
@@ -43,7 +48,7 @@ struct FoldingContext {
   const llvm::TargetRegisterInfo &TRI;
   EditableCFG CFG;
   CodeMotionLegality Motion;
-  InstrSize Sizes;
+  SizeModel &Sizes;
   FrameStates Frames{Motion};
   float PeakFrequency = 0;
   /// Computed on demand.

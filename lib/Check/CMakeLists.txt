@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 target_sources(RefoldObjects PRIVATE
+  Allocation.cpp
   AttributeRefinement.cpp
   Check.cpp
   Disjointness.cpp

@@ -226,12 +226,13 @@ bool InstrPairing::isHarmless(const Op &Step) {
   auto Inputs = make_filter_range(Step.Operands, [](const MachineOperand &MO) {
     return MO.isReg() && MO.isUse() && MO.getReg();
   });
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
   return Desc.isMoveImmediate() || Desc.isMoveReg() ||
          Desc.isRematerializable() || Desc.isCommutable() ||
-         (!Inputs.empty() &&
-          all_of(Inputs, std::mem_fn(&MachineOperand::isUndef))) ||
-         MF.getSubtarget().getInstrInfo()->isAsCheapAsAMove(
-             Accesses.rebuild(*Step.Source));
+         (Inputs.empty()
+              ? TII.getName(Desc.getOpcode()).contains("MOV")
+              : all_of(Inputs, std::mem_fn(&MachineOperand::isUndef))) ||
+         TII.isAsCheapAsAMove(Accesses.rebuild(*Step.Source));
 }
 
 void InstrPairing::dropSpeculated(PairedState &State, bool AtEnd) {

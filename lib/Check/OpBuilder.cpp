@@ -47,9 +47,7 @@ static std::optional<OpKind> kindOf(const Instr &I, Stage At) {
   case TargetOpcode::JUMP_TABLE_DEBUG_INFO:
     return std::nullopt;
   case TargetOpcode::KILL:
-    if (namesVirtualRegister(I))
-      return OpKind::Compute;
-    return std::nullopt;
+    return namesVirtualRegister(I) ? OpKind::Compute : OpKind::Kill;
   case TargetOpcode::IMPLICIT_DEF:
     return OpKind::Undefine;
   case TargetOpcode::INSERT_SUBREG:

@@ -15,6 +15,7 @@ enum class OpKind : uint8_t {
   Exit,     ///< A return or tail call: it reads, and nothing runs after it.
   Copy,     ///< COPY of a virtual register, in two-address lowering.
   Undefine, ///< IMPLICIT_DEF.
+  Kill,     ///< KILL of physical registers: what it does not read is undefined.
   Insert,   ///< INSERT_SUBREG.
   Sequence, ///< REG_SEQUENCE.
 };

@@ -171,6 +171,19 @@ void RegisterFile::compute(const Op &Step, Value Result) {
 
 void RegisterFile::transfer(const Op &Step) {
   ArrayRef<MachineOperand> Operands = Step.Operands;
+  if (Step.Kind == OpKind::Kill) {
+    SmallVector<std::pair<Location, Value>, 8> Kept;
+    for (const MachineOperand &Use : Operands)
+      if (Use.isReg() && Use.isUse() && !Use.isUndef())
+        for (Location Unit : Context->Locs.unitsOf(Use.getReg()))
+          Kept.emplace_back(Unit, Physical[Unit]);
+    for (const MachineOperand &Def : Operands)
+      if (Def.isReg() && Def.isDef())
+        forget(Def.getReg());
+    for (auto [Unit, V] : Kept)
+      Physical[Unit] = V;
+    return;
+  }
   Value Result = Undefined;
   if (Step.Kind == OpKind::Copy)
     Result = read(Operands[1]);

@@ -179,12 +179,17 @@ void reportFailure(MachineFunction &MF, Stage At, StringRef PassName,
   std::string Reproducer =
       Directory ? "reproducer written to " + *Directory
                 : "no reproducer: " + toString(Directory.takeError());
+  raiseError(MF, PassName, Difference + "\n  " + Reproducer);
+}
+
+void raiseError(const MachineFunction &MF, StringRef PassName,
+                const Twine &Difference) {
   // The one kind of error that every host, rustc included, takes for an error.
   const Function &F = MF.getFunction();
   F.getContext().diagnose(DiagnosticInfoUnsupported(
       F,
       "refold-verify: '" + PassName + "' changed the meaning of '" +
-          MF.getName() + "': " + Difference + "\n  " + Reproducer,
+          MF.getName() + "': " + Difference,
       F.getSubprogram()));
 }
 

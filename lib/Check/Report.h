@@ -21,6 +21,9 @@ void warnUndecided(const llvm::MachineFunction &MF, llvm::StringRef PassName,
 std::string describe(llvm::MachineFunction &MF, const VerifyFailure &Why,
                      const FunctionSnapshot &Old, const FunctionSnapshot &New);
 
+void raiseError(const llvm::MachineFunction &MF, llvm::StringRef PassName,
+                const llvm::Twine &Difference);
+
 /// Writes the reproducer and raises the error. \p MF was \p Before.
 void reportFailure(llvm::MachineFunction &MF, Stage At,
                    llvm::StringRef PassName, const FunctionSnapshot &Before,

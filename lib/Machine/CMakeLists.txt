@@ -4,7 +4,6 @@ target_sources(RefoldObjects PRIVATE
   DebugValues.cpp
   FrameState.cpp
   InstrEquivalence.cpp
-  InstrSize.cpp
   LoopVariantPointers.cpp
   MemOperands.cpp
   Operands.cpp

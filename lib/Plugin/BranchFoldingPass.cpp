@@ -45,14 +45,14 @@ protected:
           {Phase, getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
            getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI(),
            getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
-           mergesByDefault(MF), KnownForms, Claims},
+           mergesByDefault(MF), Sizes.of(MF), Claims},
           Gate);
       return true;
     });
   }
 
 private:
-  X86Size::Forms KnownForms;
+  SizeModels Sizes;
 };
 
 class BranchFoldingPass : public FoldingPass {

@@ -53,6 +53,7 @@ private:
 };
 
 void installTwoAddress();
+void installRecolorPass();
 void installBranchFolding();
 void installSharedPHIsPass();
 void installPowerPC();

@@ -10,11 +10,13 @@ static constexpr llvm::StringLiteral Speculatable[] = {
     "ADDWrs", "ADDXrs", "SUBWrs",     "SUBXrs",  "ANDWri",  "ANDXri", "EORWri",
     "EORXri", "ADRP",   "FMOVSr",     "FMOVDr",  "FMOVSi",  "FMOVDi", "FMOVS0",
     "FMOVD0", "MOVID",  "MOVIv2d_ns", "ORRv8i8", "ORRv16i8"};
+static constexpr llvm::StringLiteral Banks[] = {"GPR64common", "FPR128"};
 
 TargetTraits aarch64Traits() {
   TargetTraits Traits;
   Traits.PseudosDeclareWrites = true;
   Traits.Speculatable = Speculatable;
+  Traits.RegisterBanks = Banks;
   return Traits;
 }
 

@@ -5,6 +5,7 @@ target_sources(RefoldObjects PRIVATE
   Mips.cpp
   PowerPC.cpp
   RISCV.cpp
+  SizeModel.cpp
   SystemZ.cpp
   TargetTraits.cpp
   X86.cpp

@@ -8,12 +8,14 @@ static constexpr llvm::StringLiteral Speculatable[] = {
     "LI",      "LI8",       "LIS",       "LIS8",  "OR",      "OR8",
     "ADDI",    "ADDI8",     "FMR",       "XXLOR", "XXLORf",  "VOR",
     "XXLXORz", "XXLXORdpz", "XXLXORspz", "CRSET", "CRUNSET", "CROR"};
+static constexpr llvm::StringLiteral Banks[] = {"G8RC"};
 
 TargetTraits powerPCTraits() {
   TargetTraits Traits;
   Traits.PseudosDeclareWrites = true;
   Traits.RunsIfConverter = true;
   Traits.Speculatable = Speculatable;
+  Traits.RegisterBanks = Banks;
   return Traits;
 }
 

@@ -29,8 +29,21 @@ static TargetTraits unknownWithIfConverter() {
   return Traits;
 }
 
+static TargetTraits unknownWithShortWords() {
+  TargetTraits Traits;
+  Traits.CreateSizeModel = [](const TargetSubtargetInfo &Target) {
+    auto Model = std::make_unique<SizeModel>(Target);
+    Model->CopyBytes = 2;
+    return Model;
+  };
+  return Traits;
+}
+
 const TargetTraits &traitsOf(const MachineFunction &MF) {
-  const Triple &T = MF.getTarget().getTargetTriple();
+  return traitsOf(MF.getTarget().getTargetTriple());
+}
+
+const TargetTraits &traitsOf(const Triple &T) {
   if (T.isX86())
     return once<x86Traits>();
   if (T.isAArch64())
@@ -47,6 +60,8 @@ const TargetTraits &traitsOf(const MachineFunction &MF) {
     return once<systemZTraits>();
   if (T.getArch() == Triple::hexagon || T.getArch() == Triple::r600)
     return once<unknownWithIfConverter>();
+  if (T.getArch() == Triple::avr || T.getArch() == Triple::msp430)
+    return once<unknownWithShortWords>();
   return once<unknownTraits>();
 }
 

@@ -3,6 +3,7 @@
 #ifndef REFOLD_TARGET_TARGETTRAITS_H
 #define REFOLD_TARGET_TARGETTRAITS_H
 
+#include "Target/SizeModel.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -27,9 +28,17 @@ struct TargetTraits {
   /// that stock never speculates, such as PowerPC's privileged `mfmsr`.
   llvm::ArrayRef<llvm::StringLiteral> Speculatable;
 
+  /// The register classes within which values are renamed. Each has at most 32
+  /// registers, with distinct encodings and no overlap.
+  llvm::ArrayRef<llvm::StringLiteral> RegisterBanks;
+  /// Null if LLVM's sizes will do, and registers make no difference to them.
+  std::unique_ptr<SizeModel> (*CreateSizeModel)(
+      const llvm::TargetSubtargetInfo &) = nullptr;
+
   bool isSpeculatable(const llvm::MachineInstr &MI) const;
 };
 
+const TargetTraits &traitsOf(const llvm::Triple &T);
 const TargetTraits &traitsOf(const llvm::MachineFunction &MF);
 
 /// Whether the tests execute code for \p T; see ExecutedTargets.def.
@@ -46,6 +55,8 @@ TargetTraits powerPCTraits();
 TargetTraits riscvTraits();
 TargetTraits systemZTraits();
 TargetTraits x86Traits();
+std::unique_ptr<SizeModel>
+createX86SizeModel(const llvm::TargetSubtargetInfo &Target);
 
 } // namespace refold
 

@@ -10,11 +10,14 @@ static constexpr llvm::StringLiteral Speculatable[] = {
     "LEA32r",    "LEA64r",   "LEA64_32r", "MOVAPSrr",  "MOVAPDrr",  "MOVDQArr",
     "XORPSrr",   "XORPDrr",  "PXORrr",    "PCMPEQDrr", "VMOVAPSrr", "VMOVAPDrr",
     "VMOVDQArr", "VXORPSrr", "VXORPDrr",  "VPXORrr",   "VPCMPEQDrr"};
+static constexpr llvm::StringLiteral Banks[] = {"GR64_NOREX2", "VR128"};
 
 TargetTraits x86Traits() {
   TargetTraits Traits;
   Traits.PseudosDeclareWrites = true;
   Traits.Speculatable = Speculatable;
+  Traits.RegisterBanks = Banks;
+  Traits.CreateSizeModel = createX86SizeModel;
   return Traits;
 }
 

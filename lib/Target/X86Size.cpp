@@ -4,10 +4,13 @@
 // estimate adds up the parts of an encoding from the opcode's name and the
 // operands: prefixes, opcode, ModRM, SIB, displacement and immediate.
 
-#include "Target/X86Size.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -21,6 +24,53 @@ static constexpr std::pair<StringLiteral, uint8_t> FixedSizes[] = {
     {"RET", 1},        {"CALL64pcrel", 5}, {"CALLpcrel", 5}, {"TCRETURNdi", 5},
     {"TAILJMPd", 5},   {"JMP_", 2},        {"JCC_", 2},      {"TRAP", 2},
     {"MOV32ImmSE", 3}, {"MOV64ImmSE", 3},  {"CDQ", 1},       {"CQO", 2}};
+
+/// By encoding: rax to rdi, of which the first four have a low byte that needs
+/// no prefix, and the base registers that need a longer address.
+static constexpr EncodingSet Low = 0xFF, LowBytes = 0x0F, Accumulator = 0x01,
+                             NeedSIB = 0x1010, NeedDisplacement = 0x2020;
+
+namespace {
+
+class X86SizeModel : public SizeModel {
+public:
+  explicit X86SizeModel(const TargetSubtargetInfo &Target) : SizeModel(Target) {
+    CopyBytes = 2;
+    LowRegisters = Low;
+    SaveLowBytes = 2;
+  }
+
+  unsigned bytes(const MachineInstr &MI) override;
+  JumpSize jump(ArrayRef<MachineOperand> Cond) const override {
+    return {2, Cond.empty() ? 5U : 6U, 127};
+  }
+  void shortForms(const MachineInstr &MI,
+                  SmallVectorImpl<ShortForm> &Forms) override;
+
+private:
+  /// What the opcode alone says.
+  struct Form {
+    /// Prefixes, opcode and ModRM.
+    uint8_t Bytes = 0;
+    /// A register from the upper eight would need a prefix.
+    bool MayExtend = false;
+    uint8_t ImmediateBytes = 0;
+    bool HasShortImmediate = false;
+    /// With its full immediate, it has a form without ModRM for rax.
+    bool FavoursAccumulator = false;
+    /// Operand numbers, or -1.
+    int8_t Address = -1, Immediate = -1;
+  };
+
+  const Form &formOf(const MachineInstr &MI);
+  Form decode(const MachineInstr &MI) const;
+  bool isByte(const MachineOperand &MO) const;
+  unsigned addressBytes(const MachineInstr &MI, unsigned First) const;
+
+  DenseMap<unsigned, Form> Known;
+};
+
+} // namespace
 
 static bool startsWithAny(StringRef Name,
                           std::initializer_list<StringLiteral> Prefixes) {
@@ -48,7 +98,7 @@ static bool needsWidePrefix(StringRef Name) {
                                "TCRETURN", "MOV32ri64", "LEA64_32r"});
 }
 
-X86Size::Form X86Size::formOf(const MachineInstr &MI) const {
+X86SizeModel::Form X86SizeModel::decode(const MachineInstr &MI) const {
   StringRef Name = TII.getName(MI.getOpcode());
   for (auto [Prefix, Bytes] : FixedSizes)
     if (startsWithAny(Name, {Prefix}))
@@ -66,7 +116,12 @@ X86Size::Form X86Size::formOf(const MachineInstr &MI) const {
       I += AddressOperands - 1;
     } else if (!MO.isReg() && Kind < MCOI::OPERAND_FIRST_TARGET) {
       Result.Immediate = int8_t(I);
-    } else if (MO.isReg() && MO.getReg().isPhysical()) {
+    } else if (MO.isReg() && MO.getReg().isVirtual()) {
+      StringRef Class = TRI.getRegClassName(
+          MI.getMF()->getRegInfo().getRegClass(MO.getReg()));
+      Vector |= !Class.starts_with("GR") && !Class.starts_with("LOW32");
+      Wide |= MI.isCopy() && !MO.getSubReg() && Class.starts_with("GR64");
+    } else if (MO.isReg() && MO.getReg()) {
       StringRef Reg = TRI.getName(MO.getReg());
       Vector |= Reg.drop_front().starts_with("MM");
       Wide |= MI.isCopy() && Reg[0] == 'R' && !Reg.ends_with("D") &&
@@ -81,6 +136,10 @@ X86Size::Form X86Size::formOf(const MachineInstr &MI) const {
   else
     Result.Bytes = scalarBytes(Name, Result.Immediate >= 0) + Wide;
   Result.HasShortImmediate = !startsWithAny(Name, {"MOV", "TEST"});
+  Result.FavoursAccumulator =
+      Result.Address < 0 && Result.Immediate >= 0 &&
+      startsWithAny(Name, {"ADD", "SUB", "AND", "OR", "XOR", "CMP", "TEST"}) &&
+      !Vector;
   if (Name == "MOV64ri")
     Result.ImmediateBytes = 8;
   else if (Vector || Name.contains('8'))
@@ -91,8 +150,8 @@ X86Size::Form X86Size::formOf(const MachineInstr &MI) const {
 }
 
 /// SIB and displacement.
-unsigned X86Size::addressBytes(const MachineInstr &MI, unsigned First) const {
-  constexpr unsigned NeedsSIB = 4, NeedsDisplacement = 5;
+unsigned X86SizeModel::addressBytes(const MachineInstr &MI,
+                                    unsigned First) const {
   const MachineOperand &Base = MI.getOperand(First);
   const MachineOperand &Index = MI.getOperand(First + 2);
   const MachineOperand &Offset = MI.getOperand(First + 3);
@@ -100,19 +159,28 @@ unsigned X86Size::addressBytes(const MachineInstr &MI, unsigned First) const {
     return 5;
   if (Base.getReg() == TRI.getProgramCounter())
     return 4;
-  unsigned Low = TRI.getEncodingValue(Base.getReg()) & 7;
-  unsigned SIB = Low == NeedsSIB || (Index.isReg() && Index.getReg());
+  EncodingSet Encoding = 1U << (TRI.getEncodingValue(Base.getReg()) & 7);
+  unsigned SIB = (Encoding & NeedSIB) || (Index.isReg() && Index.getReg());
   if (!Offset.isImm() || !isInt<8>(Offset.getImm()))
     return SIB + 4;
-  return SIB + (Offset.getImm() != 0 || Low == NeedsDisplacement);
+  return SIB + (Offset.getImm() != 0 || (Encoding & NeedDisplacement));
 }
 
-unsigned X86Size::of(const MachineInstr &MI) const {
+const X86SizeModel::Form &X86SizeModel::formOf(const MachineInstr &MI) {
   auto [Entry, IsNew] = Known.try_emplace(MI.getOpcode());
   // The form of a target's own instruction does not depend on its operands.
   if (IsNew || !isTargetSpecificOpcode(MI.getOpcode()))
-    Entry->second = formOf(MI);
-  const Form &F = Entry->second;
+    Entry->second = decode(MI);
+  return Entry->second;
+}
+
+unsigned X86SizeModel::bytes(const MachineInstr &MI) {
+  if (MI.isMetaInstruction())
+    return 0;
+  if (MI.isInlineAsm())
+    return TII.getInlineAsmLength(MI.getOperand(0).getSymbolName(),
+                                  *MI.getMF()->getTarget().getMCAsmInfo());
+  const Form &F = formOf(MI);
 
   unsigned Bytes = F.Bytes;
   if (F.Address >= 0)
@@ -129,6 +197,57 @@ unsigned X86Size::of(const MachineInstr &MI) const {
           TRI.getEncodingValue(MO.getReg()) >= 8)
         return Bytes + 1;
   return Bytes;
+}
+
+bool X86SizeModel::isByte(const MachineOperand &MO) const {
+  if (MO.getSubReg())
+    return TRI.getSubRegIdxSize(MO.getSubReg()) == 8;
+  return MO.getReg().isVirtual() &&
+         TRI.getRegSizeInBits(
+             *MO.getParent()->getMF()->getRegInfo().getRegClass(MO.getReg())) ==
+             8;
+}
+
+void X86SizeModel::shortForms(const MachineInstr &MI,
+                              SmallVectorImpl<ShortForm> &Forms) {
+  if (MI.isMetaInstruction() || MI.isInlineAsm() ||
+      (!isTargetSpecificOpcode(MI.getOpcode()) && !MI.isCopy()))
+    return;
+  const Form &F = formOf(MI);
+  if (F.MayExtend) {
+    // A copy that stays needs a prefix; one that goes needs nothing.
+    ShortForm NoPrefix{1,
+                       MI.isCopy() ? SoftTie::ToEitherOrInSets : SoftTie::None};
+    for (const MachineOperand &MO :
+         ArrayRef(MI.operands_begin(), MI.getDesc().getNumOperands()))
+      if (MO.isReg() && !(MO.isTied() && MO.isUse()))
+        NoPrefix.add(MO, isByte(MO) ? LowBytes : Low);
+    Forms.push_back(NoPrefix);
+  } else if (MI.isCopy()) {
+    ShortForm &Gone = Forms.emplace_back(ShortForm{1, SoftTie::ToSecond});
+    Gone.add(MI.getOperand(0), AnyRegister);
+    Gone.add(MI.getOperand(1), AnyRegister);
+  }
+  if (F.Address >= 0) {
+    const MachineOperand &Index = MI.getOperand(F.Address + 2);
+    const MachineOperand &Offset = MI.getOperand(F.Address + 3);
+    EncodingSet Longer =
+        (Index.isReg() && Index.getReg() ? 0 : NeedSIB) |
+        (Offset.isImm() && !Offset.getImm() ? NeedDisplacement : 0);
+    if (Longer)
+      Forms.emplace_back(ShortForm{1}).add(MI.getOperand(F.Address), ~Longer);
+  }
+  if (F.FavoursAccumulator) {
+    const MachineOperand &Imm = MI.getOperand(F.Immediate);
+    if (F.ImmediateBytes == 1 || !F.HasShortImmediate || !Imm.isImm() ||
+        !isInt<8>(Imm.getImm()))
+      Forms.emplace_back(ShortForm{1}).add(MI.getOperand(0), Accumulator);
+  }
+}
+
+std::unique_ptr<SizeModel>
+createX86SizeModel(const TargetSubtargetInfo &Target) {
+  return std::make_unique<X86SizeModel>(Target);
 }
 
 } // namespace refold

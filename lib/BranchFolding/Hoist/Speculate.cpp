@@ -54,9 +54,8 @@ static bool pays(FoldingContext &F, MachineBasicBlock &From,
   // The jump would only move into the branching block.
   if (F.CFG.next(From) == &Succ && F.CFG.next(Succ) != &OtherSucc)
     return false;
-  int Saved = int(F.Sizes.ofJump(F.distance(Succ, To))) +
-              int(F.Sizes.ofConditionalJump(F.distance(From, Succ))) -
-              int(F.Sizes.ofConditionalJump(F.distance(From, To)));
+  int Saved = F.jumpBytes(Succ, To) + F.branchBytes(From, Succ) -
+              F.branchBytes(From, To);
   float MoreExecuted = float(Speculated) * F.edgeFrequency(From, OtherSucc) -
                        F.edgeFrequency(From, Succ);
   // Without a profile the odds are a guess. Such an arm is often the rare case

@@ -17,7 +17,7 @@ using namespace llvm;
 
 namespace refold {
 
-static constexpr int Reach = InstrSize::ShortJumpReach;
+static constexpr int Reach = 127;
 /// Bounds on the search: the run that moves, the gaps tried for it, and the
 /// runs looked at on either side of a gap.
 static constexpr int MaxMovedBytes = 2 * Reach;
@@ -108,7 +108,7 @@ void BranchRangeOptimizer::findChains() {
 
 /// Takes every jump to be short.
 void BranchRangeOptimizer::measure() {
-  int Near = int(F.Sizes.ofJump(0));
+  int Near = 2;
   for (BlockChain &R : Chains) {
     R.Start = R.Before ? R.Before->Start + R.Before->Bytes : 0;
     for (MachineBasicBlock *B = R.First; B != R.Last->getNextNode();
@@ -119,12 +119,10 @@ void BranchRangeOptimizer::measure() {
       const BranchInfo &E = F.CFG[*B].Branch;
       for (const MachineInstr &MI : *B)
         if (!E.isAnalyzable() || !MI.isBranch(MachineInstr::IgnoreBundle))
-          R.Bytes += int(F.Sizes.of(MI));
+          R.Bytes += int(F.Sizes.bytes(MI));
       if (!E.isAnalyzable())
         continue;
-      unsigned Far = E.Kind == BranchKind::Conditional
-                         ? F.Sizes.ofConditionalJump(~0U)
-                         : F.Sizes.ofJump(~0U);
+      unsigned Far = F.Sizes.jump(E.Cond).Far;
       for (const MachineBasicBlock *To : {E.TBB, E.FBB})
         if (To && To != B->getNextNode())
           Jumps.push_back({{&R, R.Bytes += Near}, To, int(Far) - Near});
@@ -257,8 +255,8 @@ void BranchRangeOptimizer::run() {
 
 void shortenJumps(FoldingContext &F) {
   // A later pass sorts the blocks of funclets anew.
-  if (F.afterPlacement() && F.Sizes.hasShortJumps() && !F.MF.hasEHScopes() &&
-      F.Gate.enabled(Rule::ShortenJumps))
+  if (F.afterPlacement() && F.Sizes.jump({}).Reach == 127 &&
+      !F.MF.hasEHScopes() && F.Gate.enabled(Rule::ShortenJumps))
     BranchRangeOptimizer(F).run();
 }
 

@@ -150,9 +150,8 @@ bool ChainBuilder::tryReversingBranch(MachineBasicBlock &JumpBlock,
   float MoreTaken = F.edgeFrequency(*Branching, To) -
                     F.edgeFrequency(*Branching, Spare) -
                     F.edgeFrequency(JumpBlock, To);
-  int Saved = int(F.Sizes.ofJump(F.distance(JumpBlock, To))) +
-              int(F.Sizes.ofConditionalJump(F.distance(*Branching, Spare))) -
-              int(F.Sizes.ofConditionalJump(F.distance(*Branching, JumpBlock)));
+  int Saved = F.jumpBytes(JumpBlock, To) + F.branchBytes(*Branching, Spare) -
+              F.branchBytes(*Branching, JumpBlock);
   if (F.worth(*Branching, float(Saved), MoreTaken) <= 0)
     return false;
 

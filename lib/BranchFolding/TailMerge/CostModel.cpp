@@ -59,7 +59,7 @@ TailMergeCostModel::TailMergeCostModel(FoldingContext &F,
                                        ArrayRef<Tail *> Tails, unsigned Length)
     : F(F), Length(Length) {
   for (const MachineInstr *MI : Tails.front()->taken(Length)) {
-    Bytes += F.Sizes.of(*MI);
+    Bytes += F.Sizes.bytes(*MI);
     Instructions += !MI->isMetaInstruction();
   }
   for (Tail *T : Tails)
@@ -114,10 +114,9 @@ unsigned TailMergeCostModel::exitBytes(const Copy &C) const {
   if (E.Kind == BranchKind::None)
     return 0;
   if (E.Kind == BranchKind::Unconditional)
-    return C.Jumps ? F.Sizes.ofJump(F.distance(*C.B, *E.TBB)) : 0;
+    return C.Jumps ? F.jumpBytes(*C.B, *E.TBB) : 0;
   const MachineBasicBlock &Far = E.TBB == F.CFG.next(*C.B) ? *E.FBB : *E.TBB;
-  return F.Sizes.ofConditionalJump(F.distance(*C.B, Far)) +
-         (C.Jumps ? F.Sizes.ofJump(F.distance(*C.B, *E.FBB)) : 0);
+  return F.branchBytes(*C.B, Far) + (C.Jumps ? F.jumpBytes(*C.B, *E.FBB) : 0);
 }
 
 /// The worth in bytes of sending \p Dropped to \p Kept, if that pays.
@@ -130,18 +129,16 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
   if (MoreJumps > 0 && F.isHot(*Dropped.B))
     return std::nullopt;
 
-  unsigned Distance = F.distance(*Dropped.B, *Kept.B);
   float Saved = float(Bytes + exitBytes(Dropped));
   if (NeedsJump)
-    Saved -= float(F.Sizes.ofJump(Distance));
+    Saved -= float(F.jumpBytes(*Dropped.B, *Kept.B));
   // The near branches to a block that goes may have to become far ones.
   if (Dropped.Whole && Dropped.B->pred_size() <= 8)
     for (MachineBasicBlock *From : Dropped.B->predecessors())
       if (F.CFG[*From].Branch.isAnalyzable() &&
           !(NeedsJump && F.CFG.next(*From) == Dropped.B))
-        Saved -=
-            float(F.Sizes.ofConditionalJump(F.distance(*From, *Kept.B))) -
-            float(F.Sizes.ofConditionalJump(F.distance(*From, *Dropped.B)));
+        Saved -= float(F.branchBytes(*From, *Kept.B)) -
+                 float(F.branchBytes(*From, *Dropped.B));
   Saved = F.worth(*Dropped.B, Saved, MoreJumps);
 
   if (MinInstructions)

@@ -9,7 +9,7 @@ from refoldtools.cli import Workspace
 from refoldtools.execution import verdicts
 from refoldtools.fuzz.trial import Failure, Trial
 from refoldtools.measure import Cost, parse_pass_times
-from refoldtools.mutate import mutants
+from refoldtools.mutate.sources import reason_of
 from refoldtools.objects import with_relocation
 from refoldtools.process import ToolError, run
 from refoldtools.targets import X86_64
@@ -51,22 +51,9 @@ class PassTimes(unittest.TestCase):
 
 
 class Mutation(unittest.TestCase):
-    def mutate(self, text):
-        with tempfile.TemporaryDirectory() as directory:
-            source = Path(directory, "Rule.cpp")
-            source.write_text(text)
-            return [(each.line, each.reason, each.text.splitlines()[each.line - 1])
-                    for each in mutants(source)]
-
-    def test_forms(self):
-        self.assertEqual(self.mutate("// Legality: two\n  // lines.\nif (A)\n  return;\n"
-                                     "// Legality (true): why.\nreturn B;\n"),
-                         [(3, "two lines.", "if (false) if (A)"),
-                          (6, "why.", "if (true) return true; else return B;")])
-
-    def test_misplaced_comment(self):
-        with self.assertRaisesRegex(ToolError, "Rule.cpp:2"):
-            self.mutate("// Legality: why.\nint A;\n")
+    def test_reason_is_the_last_argument(self):
+        self.assertEqual(reason_of('is(A, "no") || (B), "two (or "\n "more) lines") && f("x")'),
+                         "two (or more) lines")
 
 
 class Execution(unittest.TestCase):

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+target_sources(RefoldObjects PRIVATE
+  InterferenceGraph.cpp
+  ColorMap.cpp
+  Recolor.cpp
+  Search.cpp
+)
