@@ -25,6 +25,10 @@ static constexpr float BytesPerExecuted = 8;
 /// at least this often for each run of the function's busiest block.
 static constexpr float HotShare = 0.125;
 
+/// Guessed odds do not get this low; a hint, a throw or a call that ends all
+/// do.
+static constexpr float ColdFrequency = 0.001;
+
 FoldingContext::FoldingContext(MachineFunction &MF, const FoldInputs &In,
                                RuleGate &Gate)
     : MF(MF), In(In), Gate(Gate), TII(*MF.getSubtarget().getInstrInfo()),
@@ -43,7 +47,7 @@ FoldingContext::FoldingContext(MachineFunction &MF, const FoldInputs &In,
         (HasProfile && shouldOptimizeForSize(&B, &In.Profile, &In.Frequencies));
   }
   // Placement duplicated some blocks, and left their frequencies as they were.
-  if (afterPlacement())
+  if (In.Phase == FoldPhase::AfterPlacement)
     for (MachineBasicBlock &B : drop_begin(MF))
       if (B.pred_size() <= 2) {
         float Inflow = 0;
@@ -62,6 +66,10 @@ float FoldingContext::edgeFrequency(const MachineBasicBlock &From,
   BranchProbability P = In.Probabilities.getEdgeProbability(&From, &To);
   return CFG[From].Frequency * float(P.getNumerator()) /
          float(BranchProbability::getDenominator());
+}
+
+bool FoldingContext::isCold(const MachineBasicBlock &B) const {
+  return CFG[B].ForSize || CFG[B].Frequency < ColdFrequency;
 }
 
 bool FoldingContext::isHot(const MachineBasicBlock &B) const {
@@ -96,7 +104,7 @@ void FoldingContext::mergeInstrs(MachineInstr &Kept,
   }
 }
 
-bool FoldingContext::clearsRegisters() const {
+bool clearsRegisters(const MachineFunction &MF) {
   const Function &F = MF.getFunction();
   Attribute Zeroing = F.getFnAttribute("zero-call-used-regs");
   return (Zeroing.isValid() && Zeroing.getValueAsString() != "skip") ||
@@ -113,22 +121,9 @@ int FoldingContext::jumpBytes(const MachineBasicBlock &From,
   JumpSize Jump = Sizes.jump(Cond);
   if (Jump.Near == Jump.Far)
     return int(Jump.Near);
-  if (EndOffsets.empty()) {
-    EndOffsets.resize(MF.getNumBlockIDs());
-    unsigned Offset = 0;
-    for (MachineBasicBlock &B : MF) {
-      for (const MachineInstr &MI : B)
-        Offset += Sizes.bytes(MI);
-      EndOffsets[B.getNumber()] = Offset;
-    }
-  }
-  // A block split off since then follows the one it came from.
-  auto EndOf = [&](const MachineBasicBlock *B) {
-    while (unsigned(B->getNumber()) >= EndOffsets.size())
-      B = B->getPrevNode();
-    return int(EndOffsets[B->getNumber()]);
-  };
-  return int(Jump.over(std::abs(EndOf(&From) - EndOf(&To))));
+  if (!Offsets)
+    Offsets.emplace(CFG, MF, Sizes);
+  return int(Jump.over(std::abs(Offsets->endOf(From) - Offsets->endOf(To))));
 }
 
 static bool mayMergeTails(const FoldInputs &In) {
@@ -184,6 +179,8 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   if (!F.afterPlacement())
     removeUnreachable(F);
   cleanUp(F);
+  if (In.Phase == FoldPhase::SizeLayout)
+    maximizeFallThroughs(F);
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
     F.CFG.startRound();
     // Placement changes what a merge costs, but seldom makes the tops of
@@ -197,9 +194,16 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
       break;
     cleanUp(F);
   }
-  arrangeFallThroughs(F);
+  if (In.Phase == FoldPhase::SizeLayout)
+    maximizeFallThroughs(F);
+  else
+    arrangeFallThroughs(F);
   shortenJumps(F);
   keepPrologueFirst(F);
+  if (F.afterPlacement()) {
+    copyShortBlocks(F);
+    chainJumps(F);
+  }
   F.CFG.commit();
 
   if (F.afterPlacement())

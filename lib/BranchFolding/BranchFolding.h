@@ -20,6 +20,8 @@ enum class FoldPhase {
   BeforePlacement,
   /// The layout is final, so the jumps that a rewrite adds are known.
   AfterPlacement,
+  /// The same, but the layout is still to be chosen, for size.
+  SizeLayout,
 };
 
 struct FoldInputs {
@@ -36,6 +38,15 @@ struct FoldInputs {
 /// Cleans up branches, merges tails and hoists common code.
 void foldBranches(llvm::MachineFunction &MF, const FoldInputs &In,
                   RuleGate &Gate);
+
+/// \p Verify is shown each move just before it is erased.
+void removeRedundantMoves(
+    llvm::MachineFunction &MF, RuleGate &Gate,
+    llvm::function_ref<void(const llvm::MachineInstr &)> Verify);
+
+/// Whether \p MF clears registers before it returns, for secrecy. A register
+/// that is dead there is not free.
+bool clearsRegisters(const llvm::MachineFunction &MF);
 
 /// Keeps stock's PHI elimination from sharing copies with a landing pad.
 bool guardSharedPHIs(llvm::MachineFunction &MF, RuleGate &Gate);

@@ -5,10 +5,14 @@ target_sources(RefoldObjects PRIVATE
   CFG/ConditionalTailCalls.cpp
   CFG/EditableCFG.cpp
   CFG/RedundantBranches.cpp
+  CFG/RedundantMoves.cpp
   Hoist/BranchSequence.cpp
   Hoist/Hoist.cpp
   Hoist/Speculate.cpp
+  Layout/BlockOffsets.cpp
   Layout/BranchRanges.cpp
+  Layout/FarJumps.cpp
+  Layout/SizeLayout.cpp
   Layout/FallThroughs.cpp
   Layout/PrologueOrder.cpp
   TailMerge/Candidates.cpp

@@ -5,6 +5,7 @@
 
 #include "BranchFolding/BranchFolding.h"
 #include "BranchFolding/CFG/EditableCFG.h"
+#include "BranchFolding/Layout/BlockOffsets.h"
 #include "Machine/CodeMotionLegality.h"
 #include "Machine/FrameState.h"
 
@@ -15,18 +16,17 @@ struct FoldingContext {
   FoldingContext(llvm::MachineFunction &MF, const FoldInputs &In,
                  RuleGate &Gate);
 
-  bool afterPlacement() const { return In.Phase == FoldPhase::AfterPlacement; }
+  bool afterPlacement() const { return In.Phase != FoldPhase::BeforePlacement; }
   float edgeFrequency(const MachineBasicBlock &From,
                       const MachineBasicBlock &To) const;
+  /// There is evidence that \p B seldom runs, or its speed is of no concern.
+  bool isCold(const MachineBasicBlock &B) const;
   bool isHot(const MachineBasicBlock &B) const;
   /// What a rewrite in \p B is worth, in bytes, that saves \p Bytes and runs
   /// \p MoreExecuted more instructions per call. Never positive if it slows a
   /// hot block.
   float worth(const MachineBasicBlock &B, float Bytes,
               float MoreExecuted) const;
-  /// Whether the function clears registers before it returns, for secrecy. A
-  /// register that is dead there is not free.
-  bool clearsRegisters() const;
   /// Whether later code relies on which branch each instruction follows.
   bool hardensSpeculation() const;
   /// The bytes of a jump, or of a branch on \p Cond, from the end of \p From to
@@ -37,6 +37,9 @@ struct FoldingContext {
   int branchBytes(const MachineBasicBlock &From, const MachineBasicBlock &To) {
     return jumpBytes(From, To, CFG[From].Branch.Cond);
   }
+
+  bool mayFallInto(const MachineBasicBlock &From,
+                   const MachineBasicBlock &To) const;
 
   /// Makes \p Kept fit to stand for the equivalent \p Dropped.
   void mergeInstrs(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
@@ -53,7 +56,7 @@ struct FoldingContext {
   float PeakFrequency = 0;
   /// Computed on demand.
   mutable std::optional<bool> NamesTableEarly;
-  std::vector<unsigned> EndOffsets;
+  std::optional<BlockOffsets> Offsets;
 };
 
 // The rules. Those that return a bool say whether they changed anything.
@@ -65,6 +68,9 @@ bool mergeTails(FoldingContext &F);
 bool hoistCommonCode(FoldingContext &F);
 bool speculateSuccessors(FoldingContext &F);
 void arrangeFallThroughs(FoldingContext &F);
+void maximizeFallThroughs(FoldingContext &F);
+void chainJumps(FoldingContext &F);
+void copyShortBlocks(FoldingContext &F);
 void shortenJumps(FoldingContext &F);
 void keepPrologueFirst(FoldingContext &F);
 

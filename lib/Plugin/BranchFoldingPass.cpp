@@ -11,6 +11,7 @@
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineSizeOpts.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -70,6 +71,7 @@ public:
     if (skipFunction(MF.getFunction()))
       return false;
     fold(MF, FoldPhase::BeforePlacement, Gate);
+    removeRedundantMoves(MF, Gate, [&](const MachineInstr &) {});
     // Some targets build their if-converter directly, out of a wrapper's reach.
     if (traitsOf(MF).RunsIfConverter)
       guardAgainstStockFolder(MF, Gate);
@@ -77,7 +79,7 @@ public:
   }
 };
 
-/// The layout is stock's; only the folding inside it is replaced.
+/// A layout for speed is stock's, and only the folding inside it is replaced.
 class PlacementPass : public FoldingPass {
 public:
   PlacementPass()
@@ -91,6 +93,11 @@ public:
       return runStock(MF);
     if ((Folds && !*Folds) || !mergesByDefault(MF))
       return runStockChecked(MF);
+    if (wantsSizeLayout(MF, Gate) && !skipFunction(MF.getFunction()) &&
+        Gate.admit(Rule::SizeLayout, MF.front())) {
+      fold(MF, FoldPhase::SizeLayout, Gate);
+      return true;
+    }
     if (!Gate.enabled(Rule::FoldAfterPlacement)) {
       guardAgainstStockFolder(MF, Gate);
       return runStockChecked(MF);
@@ -105,6 +112,23 @@ public:
         Gate.admit(Rule::FoldAfterPlacement, MF.front()))
       fold(MF, FoldPhase::AfterPlacement, Gate);
     return true;
+  }
+
+private:
+  bool wantsSizeLayout(const MachineFunction &MF, const RuleGate &Gate) const {
+    if (!Gate.enabled(Rule::FoldAfterPlacement) || MF.hasEHScopes())
+      return false;
+    // Placement is also what carries out these requests.
+    static const cl::opt<unsigned> *Alignments[] = {
+        stockOption<unsigned>("align-all-blocks"),
+        stockOption<unsigned>("align-all-nofallthru-blocks")};
+    for (const auto *Given : Alignments)
+      if (Given && *Given)
+        return false;
+    return MF.getFunction().hasOptSize() ||
+           shouldOptimizeForSize(
+               &MF, &getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
+               &getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI());
   }
 };
 

@@ -7,6 +7,7 @@ target_sources(RefoldObjects PRIVATE
   MarkFunctions.cpp
   NewPassManagerWarning.cpp
   PowerPCPasses.cpp
+  LoopHoistingPass.cpp
   RecolorPass.cpp
   ReplacementPass.cpp
   SharedPHIsPass.cpp

@@ -14,6 +14,7 @@ void refold::install() {
   watchForNewPassManager();
   initializeCodeGen(*PassRegistry::getPassRegistry());
   installTwoAddress();
+  installLoopHoisting();
   installRecolorPass();
   installBranchFolding();
   installSharedPHIsPass();

@@ -28,7 +28,7 @@ void takeOver(char &ID, Pass *(*Create)()) {
 Pass *createStockPass(char &ID) { return stockConstructors().lookup(&ID)(); }
 
 ReplacementPass::ReplacementPass(char &ID, StringRef Name, Component Owner,
-                                 check::Stage Stage)
+                                 std::optional<check::Stage> Stage)
     : MachineFunctionPass(ID),
       Stock(static_cast<FunctionPass *>(createStockPass(ID))), Name(Name),
       Owner(Owner), Stage(Stage) {
@@ -36,7 +36,8 @@ ReplacementPass::ReplacementPass(char &ID, StringRef Name, Component Owner,
 }
 
 StringRef ReplacementPass::getPassName() const {
-  return options().disables(Owner) ? Stock->getPassName() : Name;
+  return Name.empty() || options().disables(Owner) ? Stock->getPassName()
+                                                   : Name;
 }
 
 void ReplacementPass::getAnalysisUsage(AnalysisUsage &AU) const {
@@ -66,9 +67,9 @@ bool ReplacementPass::runStock(MachineFunction &MF) {
 }
 
 bool ReplacementPass::runStockChecked(MachineFunction &MF) {
-  if (!optionsFor(MF.getFunction()).Verify)
+  if (!Stage || !optionsFor(MF.getFunction()).Verify)
     return runStock(MF);
-  check::Snapshot Before(MF, Stage, Stock->getPassName());
+  check::Snapshot Before(MF, *Stage, Stock->getPassName());
   bool Changed = runStock(MF);
   Before.verify(MF, /*Claims=*/nullptr);
   return Changed;
@@ -80,7 +81,7 @@ bool ReplacementPass::runChecked(MachineFunction &MF,
   Witness Claims(Verify);
   if (!Verify)
     return Transform(Claims);
-  check::Snapshot Before(MF, Stage, Name);
+  check::Snapshot Before(MF, *Stage, Name);
   bool Changed = Transform(Claims);
   Before.verify(MF, &Claims);
   return Changed;

@@ -30,9 +30,10 @@ public:
   bool doFinalization(llvm::Module &M) override;
 
 protected:
-  /// \p Stage is the contract that -refold-verify checks.
+  /// \p Stage is the contract that -refold-verify checks, if there is one.
+  /// Without a \p Name, the pass goes by stock's.
   ReplacementPass(char &ID, llvm::StringRef Name, Component Owner,
-                  check::Stage Stage);
+                  std::optional<check::Stage> Stage);
 
   virtual bool runRefold(llvm::MachineFunction &MF, RuleGate &Gate) = 0;
 
@@ -49,10 +50,11 @@ private:
   llvm::AnalysisUsage StockUsage;
   llvm::StringRef Name;
   Component Owner;
-  check::Stage Stage;
+  std::optional<check::Stage> Stage;
 };
 
 void installTwoAddress();
+void installLoopHoisting();
 void installRecolorPass();
 void installBranchFolding();
 void installSharedPHIsPass();

@@ -83,6 +83,7 @@ public:
   virtual unsigned bytes(const llvm::MachineInstr &MI);
   /// \p Cond is from analyzeBranch, and empty for a plain jump.
   virtual JumpSize jump(llvm::ArrayRef<llvm::MachineOperand> Cond) const;
+  bool hasShortJumps() const { return jump({}).Near != jump({}).Far; }
   /// Works before allocation too.
   virtual void shortForms(const llvm::MachineInstr &MI,
                           llvm::SmallVectorImpl<ShortForm> &Forms);

@@ -201,23 +201,42 @@ void EditableCFG::moveBranches(MachineBasicBlock &From, MachineBasicBlock &To) {
   touch(To);
 }
 
-MachineBasicBlock &EditableCFG::split(MachineBasicBlock &B,
-                                      MachineBasicBlock::iterator At) {
-  MachineBasicBlock &Tail = *MF.CreateMachineBasicBlock(B.getBasicBlock());
-  MF.insert(std::next(B.getIterator()), &Tail);
+MachineBasicBlock &EditableCFG::addBlock(const MachineBasicBlock &Model,
+                                         MachineBasicBlock &After) {
+  MachineBasicBlock &B = *MF.CreateMachineBasicBlock(Model.getBasicBlock());
+  MF.insert(std::next(After.getIterator()), &B);
   Infos.resize(MF.getNumBlockIDs());
   ChangedNow.resize(Infos.size());
   ChangedLately.resize(Infos.size());
-  BlockInfo &Old = (*this)[B], &New = addInfo(Tail);
+  BlockInfo &Old = (*this)[Model], &New = addInfo(B);
   New.Frequency = Old.Frequency;
   New.Scope = Old.Scope;
   New.ForSize = Old.ForSize;
+  return B;
+}
 
+MachineBasicBlock &EditableCFG::addBlockLike(const MachineBasicBlock &Model,
+                                             MachineBasicBlock &After) {
+  MachineBasicBlock &B = addBlock(Model, After);
+  for (const auto &LiveIn : Model.liveins_dbg())
+    B.addLiveIn(LiveIn);
+  return B;
+}
+
+void EditableCFG::addJump(MachineBasicBlock &B, MachineBasicBlock &To) {
+  assert(B.succ_empty());
+  B.addSuccessor(&To, BranchProbability::getOne());
+  (*this)[B].Branch = {BranchKind::Unconditional, &To, nullptr, {}};
+  (*this)[B].BranchesStale = true;
+  touch(B);
+}
+
+MachineBasicBlock &EditableCFG::split(MachineBasicBlock &B,
+                                      MachineBasicBlock::iterator At) {
+  MachineBasicBlock &Tail = addBlock(B, B);
   Tail.splice(Tail.end(), &B, At, B.end());
   moveBranches(B, Tail);
-  B.addSuccessor(&Tail, BranchProbability::getOne());
-  Old.Branch = {BranchKind::Unconditional, &Tail, nullptr, {}};
-  touch(B);
+  addJump(B, Tail);
   return Tail;
 }
 

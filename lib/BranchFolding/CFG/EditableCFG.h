@@ -151,6 +151,11 @@ public:
   /// Moves \p At and all after it to a new block, and returns that block.
   MachineBasicBlock &split(MachineBasicBlock &B,
                            MachineBasicBlock::iterator At);
+  /// Adds an empty block that has \p Model's live-ins, and no way in or out.
+  MachineBasicBlock &addBlockLike(const MachineBasicBlock &Model,
+                                  MachineBasicBlock &After);
+  /// \p B must have no successor.
+  void addJump(MachineBasicBlock &B, MachineBasicBlock &To);
   /// Erases \p At and all after it, and goes to \p To instead.
   void replaceTail(MachineBasicBlock &B, MachineBasicBlock::iterator At,
                    MachineBasicBlock &To);
@@ -170,6 +175,8 @@ public:
 
 private:
   BlockInfo &addInfo(MachineBasicBlock &B);
+  MachineBasicBlock &addBlock(const MachineBasicBlock &Model,
+                              MachineBasicBlock &After);
   void analyze(MachineBasicBlock &B);
   llvm::DebugLoc branchLocation(MachineBasicBlock &B) const;
   void moveBranches(MachineBasicBlock &From, MachineBasicBlock &To);

@@ -44,7 +44,7 @@ static bool isDeadComputation(const FoldingContext &F, const MachineInstr &MI,
 
 static void deleteDeadCompare(FoldingContext &F, MachineBasicBlock &B) {
   F.Gate.consider(Rule::DeadCompare, B);
-  if (declineIf(F.clearsRegisters(), "the clearing looks dead"))
+  if (declineIf(clearsRegisters(F.MF), "the clearing looks dead"))
     return;
   LiveRegUnits Live(F.TRI);
   Live.addLiveOuts(B);

@@ -126,7 +126,7 @@ static bool speculateSuccessor(FoldingContext &F, MachineBasicBlock &Succ) {
 
 bool speculateSuccessors(FoldingContext &F) {
   if (!F.afterPlacement() || !F.CFG.tracksLiveness() ||
-      !F.Gate.enabled(Rule::LiftArm) || F.clearsRegisters() ||
+      !F.Gate.enabled(Rule::LiftArm) || clearsRegisters(F.MF) ||
       F.hardensSpeculation())
     return false;
   bool Changed = false;

@@ -7,20 +7,20 @@
 //   b: (200 bytes)              =>     c: X; ret
 //   c: X; ret                          b: (200 bytes)
 //
-// Only runs that nothing falls into or out of move, so the same instructions
+// Only chains that nothing falls into or out of move, so the same instructions
 // are executed. A move changes only the jumps within reach of the gap that it
 // leaves and the one it fills, so weighing it takes constant time.
 
 #include "BranchFolding/FoldingContext.h"
+#include "BranchFolding/Layout/BlockChains.h"
 
 using namespace llvm;
 
 namespace refold {
 
-static constexpr int Reach = 127;
-/// Bounds on the search: the run that moves, the gaps tried for it, and the
-/// runs looked at on either side of a gap.
-static constexpr int MaxMovedBytes = 2 * Reach;
+/// Bounds on the search: the chain that moves, the gaps tried for it, and the
+/// chains looked at on either side of a gap.
+static constexpr int MaxMovedReaches = 2;
 static constexpr unsigned MaxGaps = 6, MaxNeighbours = 16;
 
 namespace {
@@ -28,10 +28,10 @@ namespace {
 /// Code stays out of the way of warmer code.
 enum class Hotness : uint8_t { Rare, Warm, Hot };
 
-struct BlockChain;
+struct MovableChain;
 
 struct Place {
-  BlockChain *In;
+  MovableChain *In;
   int Offset;
 };
 
@@ -41,13 +41,10 @@ struct Jump {
   const MachineBasicBlock *To;
   /// What the short form saves.
   int Saving;
-  bool Far = false;
 };
 
-/// Blocks that fall into each other.
-struct BlockChain {
-  MachineBasicBlock *First = nullptr, *Last = nullptr;
-  BlockChain *Before = nullptr, *After = nullptr;
+struct MovableChain : BlockChain {
+  MovableChain *Before = nullptr, *After = nullptr;
   int Bytes = 0;
   Hotness Warmest = Hotness::Rare;
   ArrayRef<Jump> Jumps;
@@ -62,113 +59,87 @@ class BranchRangeOptimizer {
 public:
   explicit BranchRangeOptimizer(FoldingContext &F)
       : F(F), Starts(F.MF.getNumBlockIDs()) {}
+
   void run();
 
 private:
-  void findChains();
-  void measure();
-  void widenFarJumps();
+  bool measure();
+  bool isShort(int From, int To) const { return std::abs(To - From) <= Reach; }
   const Place &targetOf(const Jump &J) const {
     return Starts[J.To->getNumber()];
   }
-  int gainAfter(BlockChain &Left, BlockChain &Moved);
-  void moveToBestGap(BlockChain &Moved);
+  int gainAfter(MovableChain &Left, MovableChain &Moved);
+  void moveToBestGap(MovableChain &Moved);
 
   FoldingContext &F;
-  SmallVector<BlockChain, 8> Chains;
+  SmallVector<MovableChain, 8> Chains;
   SmallVector<Jump, 32> Jumps;
   /// By block number.
   SmallVector<Place, 32> Starts;
   unsigned GapsWeighed = 0;
+  /// The shortest of any jump. Those that reach further are left out.
+  int Reach = INT_MAX;
 };
 
 } // namespace
 
-static bool isShort(int From, int To) { return std::abs(To - From) <= Reach; }
-
 static Hotness hotnessOf(const FoldingContext &F, const MachineBasicBlock &B) {
-  constexpr float RareFrequency = 0.001;
-  const BlockInfo &N = F.CFG[B];
-  if (N.ForSize || N.Frequency < RareFrequency)
+  if (F.isCold(B))
     return Hotness::Rare;
   return F.isHot(B) ? Hotness::Hot : Hotness::Warm;
 }
 
-void BranchRangeOptimizer::findChains() {
-  for (MachineBasicBlock *B = &F.MF.front(); B; B = F.CFG.next(*B)) {
-    if (!F.CFG.fallingInto(*B))
-      Chains.emplace_back().First = B;
-    Chains.back().Last = B;
-  }
+/// Returns whether any jump is far.
+bool BranchRangeOptimizer::measure() {
+  const BlockOffsets &Offsets = F.Offsets.emplace(F.CFG, F.MF, F.Sizes);
+  for (const BlockOffsets::Jump &J : Offsets.Jumps)
+    if (J.IsFar)
+      Reach = std::min(Reach, int(J.Size.Reach));
+  if (Reach == INT_MAX)
+    return false;
+  for (BlockChain Chain : allChains(F.CFG, F.MF))
+    static_cast<BlockChain &>(Chains.emplace_back()) = Chain;
   for (auto [Before, After] : zip(Chains, drop_begin(Chains))) {
     Before.After = &After;
     After.Before = &Before;
   }
-}
-
-/// Takes every jump to be short.
-void BranchRangeOptimizer::measure() {
-  int Near = 2;
-  for (BlockChain &R : Chains) {
-    R.Start = R.Before ? R.Before->Start + R.Before->Bytes : 0;
-    for (MachineBasicBlock *B = R.First; B != R.Last->getNextNode();
-         B = B->getNextNode()) {
-      R.Warmest = std::max(R.Warmest, hotnessOf(F, *B));
-      R.Bytes += int(B->getAlignment().value() / 2);
-      Starts[B->getNumber()] = {&R, R.Bytes};
-      const BranchInfo &E = F.CFG[*B].Branch;
-      for (const MachineInstr &MI : *B)
-        if (!E.isAnalyzable() || !MI.isBranch(MachineInstr::IgnoreBundle))
-          R.Bytes += int(F.Sizes.bytes(MI));
-      if (!E.isAnalyzable())
-        continue;
-      unsigned Far = F.Sizes.jump(E.Cond).Far;
-      for (const MachineBasicBlock *To : {E.TBB, E.FBB})
-        if (To && To != B->getNextNode())
-          Jumps.push_back({{&R, R.Bytes += Near}, To, int(Far) - Near});
+  for (MovableChain &R : Chains) {
+    R.Start = Offsets.startOf(*R.First);
+    R.Bytes = Offsets.endOf(*R.Last) - R.Start;
+    for (MachineBasicBlock &B : R.blocks()) {
+      R.Warmest = std::max(R.Warmest, hotnessOf(F, B));
+      Starts[B.getNumber()] = {&R, Offsets.startOf(B) - R.Start};
     }
   }
-}
-
-void BranchRangeOptimizer::widenFarJumps() {
-  for (Jump &J : Jumps)
-    J.Far = !isShort(J.From.In->Start + J.From.Offset,
-                     targetOf(J).In->Start + targetOf(J).Offset);
-  Jump *Next = Jumps.begin();
-  for (BlockChain &R : Chains) {
-    Jump *First = Next;
-    int Growth = 0;
-    for (MachineBasicBlock *B = R.First; B != R.Last->getNextNode();
-         B = B->getNextNode()) {
-      int End =
-          B == R.Last ? R.Bytes : Starts[B->getNextNode()->getNumber()].Offset;
-      Starts[B->getNumber()].Offset += Growth;
-      for (; Next != Jumps.end() && Next->From.In == &R &&
-             Next->From.Offset <= End;
-           ++Next)
-        Next->From.Offset += Growth += Next->Far ? Next->Saving : 0;
-    }
-    R.Bytes += Growth;
-    R.Jumps = ArrayRef(First, Next);
-  }
-  for (const Jump &J : Jumps)
-    if (J.Far && J.From.In != targetOf(J).In) {
-      J.From.In->Partners.push_back(targetOf(J));
+  Jumps.reserve(Offsets.Jumps.size());
+  for (const BlockOffsets::Jump &Found : Offsets.Jumps) {
+    if (Found.Size.Reach != unsigned(Reach))
+      continue;
+    MovableChain &R = *Starts[Found.From->getNumber()].In;
+    const Jump &J =
+        Jumps.emplace_back(Jump{{&R, Found.End - R.Start},
+                                Found.To,
+                                int(Found.Size.Far - Found.Size.Near)});
+    R.Jumps = ArrayRef(&J - R.Jumps.size(), &J + 1);
+    if (Found.IsFar && &R != targetOf(J).In) {
+      R.Partners.push_back(targetOf(J));
       targetOf(J).In->Partners.push_back(J.From);
     }
+  }
+  return true;
 }
 
 /// The bytes saved if \p Moved, which is unlinked, follows \p Left.
-int BranchRangeOptimizer::gainAfter(BlockChain &Left, BlockChain &Moved) {
-  SmallVector<BlockChain *, 2 * MaxNeighbours> Near;
+int BranchRangeOptimizer::gainAfter(MovableChain &Left, MovableChain &Moved) {
+  SmallVector<MovableChain *, 2 * MaxNeighbours> Near;
   int Edge = 0;
-  for (BlockChain *R = &Left; R && Edge > -Reach && Near.size() < MaxNeighbours;
-       R = R->Before) {
+  for (MovableChain *R = &Left;
+       R && Edge > -Reach && Near.size() < MaxNeighbours; R = R->Before) {
     R->Start = Edge -= R->Bytes;
     Near.push_back(R);
   }
   Edge = 0;
-  for (BlockChain *R = Left.After;
+  for (MovableChain *R = Left.After;
        R && Edge < Reach && Near.size() < Near.capacity(); R = R->After) {
     R->Start = std::exchange(Edge, Edge + R->Bytes);
     Near.push_back(R);
@@ -176,7 +147,7 @@ int BranchRangeOptimizer::gainAfter(BlockChain &Left, BlockChain &Moved) {
   Moved.Start = 0;
   Near.push_back(&Moved);
   ++GapsWeighed;
-  for (BlockChain *R : Near)
+  for (MovableChain *R : Near)
     R->NearGap = GapsWeighed;
 
   auto Without = [](Place P) { return P.In->Start + P.Offset; };
@@ -184,7 +155,7 @@ int BranchRangeOptimizer::gainAfter(BlockChain &Left, BlockChain &Moved) {
     return Without(P) + (P.In != &Moved && P.In->Start >= 0 ? Moved.Bytes : 0);
   };
   int Gain = 0;
-  for (BlockChain *R : Near) {
+  for (MovableChain *R : Near) {
     const Jump *J = partition_point(
         R->Jumps, [&](const Jump &J) { return Without(J.From) < -Reach; });
     for (; J != R->Jumps.end() && (R == &Moved || Without(J->From) <= Reach);
@@ -200,14 +171,14 @@ int BranchRangeOptimizer::gainAfter(BlockChain &Left, BlockChain &Moved) {
   return Gain;
 }
 
-void BranchRangeOptimizer::moveToBestGap(BlockChain &Moved) {
-  BlockChain *Home = Moved.Before;
+void BranchRangeOptimizer::moveToBestGap(MovableChain &Moved) {
+  MovableChain *Home = Moved.Before;
   Home->After = Moved.After;
   if (Moved.After)
     Moved.After->Before = Home;
 
-  SmallVector<BlockChain *, MaxGaps> Gaps;
-  auto Consider = [&](BlockChain *Left) {
+  SmallVector<MovableChain *, MaxGaps> Gaps;
+  auto Consider = [&](MovableChain *Left) {
     if (Left && Left != Home && Gaps.size() < MaxGaps &&
         !is_contained(Gaps, Left) &&
         (!Left->After ||
@@ -221,17 +192,15 @@ void BranchRangeOptimizer::moveToBestGap(BlockChain &Moved) {
       Consider(Partner.In->Before);
   }
 
-  BlockChain *Best = Home;
+  MovableChain *Best = Home;
   int BestGain = Gaps.empty() ? 0 : gainAfter(*Home, Moved);
-  for (BlockChain *Left : Gaps)
+  for (MovableChain *Left : Gaps)
     if (int Gain = gainAfter(*Left, Moved); Gain > BestGain) {
       Best = Left;
       BestGain = Gain;
     }
   if (Best != Home && F.Gate.admit(Rule::ShortenJumps, *Moved.First))
-    F.MF.splice(std::next(Best->Last->getIterator()),
-                Moved.First->getIterator(),
-                std::next(Moved.Last->getIterator()));
+    Moved.moveBefore(std::next(Best->Last->getIterator()));
   else
     Best = Home;
 
@@ -242,21 +211,18 @@ void BranchRangeOptimizer::moveToBestGap(BlockChain &Moved) {
 }
 
 void BranchRangeOptimizer::run() {
-  findChains();
-  if (Chains.size() < 3)
+  if (!measure())
     return;
-  measure();
-  widenFarJumps();
-  for (BlockChain &R : drop_begin(Chains))
-    if (!R.Partners.empty() && R.Bytes <= MaxMovedBytes &&
+  for (MovableChain &R : drop_begin(Chains))
+    if (!R.Partners.empty() && R.Bytes <= MaxMovedReaches * Reach &&
         R.Warmest != Hotness::Hot)
       moveToBestGap(R);
 }
 
 void shortenJumps(FoldingContext &F) {
   // A later pass sorts the blocks of funclets anew.
-  if (F.afterPlacement() && F.Sizes.jump({}).Reach == 127 &&
-      !F.MF.hasEHScopes() && F.Gate.enabled(Rule::ShortenJumps))
+  if (F.afterPlacement() && F.Sizes.hasShortJumps() && !F.MF.hasEHScopes() &&
+      F.Gate.enabled(Rule::ShortenJumps))
     BranchRangeOptimizer(F).run();
 }
 

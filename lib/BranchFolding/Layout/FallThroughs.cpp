@@ -6,10 +6,11 @@
 //   b: ret        =>    c: jmp b, now a fall-through
 //   c: jmp b            b: ret
 //
-// Blocks that fall into each other form a run. ChainBuilder are only ever cut
-// once and then linked end to start, so the work is linear and cannot cycle.
+// Chains are only ever cut once and then linked end to start, so the work is
+// linear and cannot cycle.
 
 #include "BranchFolding/FoldingContext.h"
+#include "BranchFolding/Layout/BlockChains.h"
 
 using namespace llvm;
 
@@ -28,25 +29,23 @@ private:
   struct Links {
     MachineBasicBlock *Before = nullptr;
     MachineBasicBlock *After = nullptr;
-    /// The run's other end, valid in its first and last blocks.
+    /// The chain's other end, valid in its first and last blocks.
     MachineBasicBlock *FarEnd = nullptr;
   };
   Links &of(const MachineBasicBlock &B) { return All[B.getNumber()]; }
   bool isExit(const MachineBasicBlock &B) const {
     return F.CFG[B].Branch.Kind == BranchKind::None;
   }
-  bool mayFallInto(MachineBasicBlock &From, MachineBasicBlock &To);
   void link(MachineBasicBlock &From, MachineBasicBlock &To);
   bool tryLink(MachineBasicBlock &From, MachineBasicBlock &To);
   bool tryReversingBranch(MachineBasicBlock &JumpBlock, MachineBasicBlock &To);
   void findEnds();
 
   FoldingContext &F;
-  /// In the present order: the blocks that begin a run, and those that end one
-  /// by jumping.
+  /// In the present order: the blocks that begin a chain, and those that end
+  /// one by jumping.
   SmallVector<MachineBasicBlock *, 32> Starts, JumpBlocks;
   SmallVector<Links, 32> All;
-  size_t Blocks = 0;
   bool Changed = false;
   /// How many more blocks tryReversingBranch() may walk over.
   size_t Budget = 0;
@@ -56,13 +55,12 @@ private:
 
 ChainBuilder::ChainBuilder(FoldingContext &F)
     : F(F), All(F.MF.getNumBlockIDs()) {
-  for (MachineBasicBlock *B = &F.MF.front(); B; B = F.CFG.next(*B)) {
-    ++Blocks;
-    if (MachineBasicBlock *Before = F.CFG.fallingInto(*B)) {
-      of(*B).Before = Before;
-      of(*Before).After = B;
-    } else {
-      Starts.push_back(B);
+  for (BlockChain Chain : allChains(F.CFG, F.MF)) {
+    Starts.push_back(Chain.First);
+    for (auto [Before, After] :
+         zip(Chain.blocks(), drop_begin(Chain.blocks()))) {
+      of(Before).After = &After;
+      of(After).Before = &Before;
     }
   }
 }
@@ -74,7 +72,7 @@ static bool endsInCall(const MachineBasicBlock &B) {
 
 /// An exit between a branch and its other target is usually the rare way out.
 void ChainBuilder::cutBeforeExits() {
-  // What follows an exit begins a run.
+  // What follows an exit begins a chain.
   for (MachineBasicBlock *&Start : drop_begin(Starts)) {
     MachineBasicBlock *Beyond = Start, *Between = Beyond->getPrevNode();
     MachineBasicBlock *B = of(*Between).Before;
@@ -108,14 +106,15 @@ void ChainBuilder::findEnds() {
   }
 }
 
-bool ChainBuilder::mayFallInto(MachineBasicBlock &From, MachineBasicBlock &To) {
-  F.Gate.consider(Rule::FallThrough, From);
+bool FoldingContext::mayFallInto(const MachineBasicBlock &From,
+                                 const MachineBasicBlock &To) const {
+  Gate.consider(Rule::FallThrough, From);
   if (declineIf(To.isEntryBlock() || To.isEHPad() ||
-                    F.CFG[From].Scope != F.CFG[To].Scope,
+                    CFG[From].Scope != CFG[To].Scope,
                 "nothing may fall into it"))
     return false;
   // Its padding would be executed.
-  return To.getAlignment() == 1 || !F.afterPlacement();
+  return To.getAlignment() == 1 || !afterPlacement();
 }
 
 void ChainBuilder::link(MachineBasicBlock &From, MachineBasicBlock &To) {
@@ -128,7 +127,7 @@ void ChainBuilder::link(MachineBasicBlock &From, MachineBasicBlock &To) {
 }
 
 bool ChainBuilder::tryLink(MachineBasicBlock &From, MachineBasicBlock &To) {
-  if (of(To).Before || of(From).FarEnd == &To || !mayFallInto(From, To) ||
+  if (of(To).Before || of(From).FarEnd == &To || !F.mayFallInto(From, To) ||
       !F.Gate.admit(Rule::FallThrough, From))
     return false;
   link(From, To);
@@ -144,8 +143,8 @@ bool ChainBuilder::tryReversingBranch(MachineBasicBlock &JumpBlock,
     return false;
   const BranchInfo &E = F.CFG[*Branching].Branch;
   MachineBasicBlock &Spare = E.TBB == &To ? *E.FBB : *E.TBB;
-  if (of(Spare).Before || !mayFallInto(*Branching, Spare) ||
-      !mayFallInto(JumpBlock, To) || !F.CFG.reversed(E))
+  if (of(Spare).Before || !F.mayFallInto(*Branching, Spare) ||
+      !F.mayFallInto(JumpBlock, To) || !F.CFG.reversed(E))
     return false;
   float MoreTaken = F.edgeFrequency(*Branching, To) -
                     F.edgeFrequency(*Branching, Spare) -
@@ -176,7 +175,7 @@ bool ChainBuilder::tryReversingBranch(MachineBasicBlock &JumpBlock,
 
 void ChainBuilder::reverseBranches() {
   constexpr size_t StepsPerBlock = 32;
-  Budget = StepsPerBlock * Blocks;
+  Budget = StepsPerBlock * All.size();
   for (MachineBasicBlock *B : JumpBlocks) {
     const BranchInfo &E = F.CFG[*B].Branch;
     if (of(*B).After)

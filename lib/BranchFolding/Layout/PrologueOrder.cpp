@@ -11,6 +11,7 @@
 // blocks above a prologue.
 
 #include "BranchFolding/FoldingContext.h"
+#include "BranchFolding/Layout/BlockChains.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -46,13 +47,6 @@ static MachineBasicBlock *findPrologue(const FoldingContext &F,
   return Prologue;
 }
 
-static MachineBasicBlock &startOfChain(const FoldingContext &F,
-                                       MachineBasicBlock *B) {
-  while (MachineBasicBlock *Before = F.CFG.fallingInto(*B))
-    B = Before;
-  return *B;
-}
-
 void keepPrologueFirst(FoldingContext &F) {
   const Triple &Target = F.MF.getTarget().getTargetTriple();
   // A later pass gives each x86 block the directives that it needs.
@@ -66,15 +60,9 @@ void keepPrologueFirst(FoldingContext &F) {
   MachineBasicBlock &First = *find_if(F.MF, [&](const MachineBasicBlock &B) {
     return !Outside.test(B.getNumber());
   });
-  MachineBasicBlock &Early = startOfChain(F, &First),
-                    &Late = startOfChain(F, Prologue);
-  if (&Early == &Late)
-    return;
-  MachineBasicBlock *Last = Prologue;
-  while (F.CFG[*Last].Branch.leadsTo(F.CFG.next(*Last)))
-    Last = Last->getNextNode();
-  F.MF.splice(Early.getIterator(), Late.getIterator(),
-              std::next(Last->getIterator()));
+  BlockChain Early = chainOf(F.CFG, First), Late = chainOf(F.CFG, *Prologue);
+  if (Early.First != Late.First)
+    Late.moveBefore(Early.First->getIterator());
 }
 
 } // namespace refold

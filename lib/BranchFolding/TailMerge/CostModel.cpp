@@ -49,7 +49,9 @@ private:
   unsigned Length;
   unsigned Bytes = 0;
   unsigned Instructions = 0;
-  std::optional<unsigned> MinInstructions;
+  /// Stock's threshold, and whether it alone decides.
+  unsigned MinInstructions;
+  bool GoesByCount;
   SmallVector<Copy, 4> Copies;
 };
 
@@ -66,10 +68,9 @@ TailMergeCostModel::TailMergeCostModel(FoldingContext &F,
     Copies.push_back(describe(*T));
 
   static const auto *Given = stockOption<unsigned>("tail-merge-size");
-  if (Given && Given->getNumOccurrences() && !F.afterPlacement())
-    MinInstructions = *Given;
-  else if (!F.Gate.enabled(Rule::WeighBytes))
-    MinInstructions = F.TII.getTailMergeSize(F.MF);
+  bool IsGiven = Given && Given->getNumOccurrences() && !F.afterPlacement();
+  MinInstructions = IsGiven ? *Given : F.TII.getTailMergeSize(F.MF);
+  GoesByCount = IsGiven || !F.Gate.enabled(Rule::WeighBytes);
 }
 
 Copy TailMergeCostModel::describe(Tail &T) const {
@@ -95,7 +96,7 @@ bool TailMergeCostModel::paysByCount(const Copy &Dropped,
   BranchKind Kind = Kept.N->Branch.Kind;
   unsigned Count = Instructions + (Kind == BranchKind::Conditional) +
                    (Dropped.Jumps && Kept.Jumps);
-  if (Count >= *MinInstructions)
+  if (Count >= MinInstructions)
     return true;
   if (Kind != BranchKind::None && !Kept.Jumps && Instructions)
     return true;
@@ -126,7 +127,11 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
   bool NeedsJump = Dropped.RunInto && !FallsIntoKept;
   float MoreJumps = (NeedsJump ? Dropped.RunIntoFrequency : 0) +
                     Dropped.N->Frequency * float(Kept.Jumps - Dropped.Jumps);
+  static const int K = getenv("RJ") ? atoi(getenv("RJ")) : 0;
   if (MoreJumps > 0 && F.isHot(*Dropped.B))
+    return std::nullopt;
+  if (K && MoreJumps > 0 && !F.isCold(*Dropped.B) &&
+      (K == 1 || int(Instructions) < K))
     return std::nullopt;
 
   float Saved = float(Bytes + exitBytes(Dropped));
@@ -141,7 +146,7 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
                  float(F.branchBytes(*From, *Dropped.B));
   Saved = F.worth(*Dropped.B, Saved, MoreJumps);
 
-  if (MinInstructions)
+  if (GoesByCount)
     return paysByCount(Dropped, Kept) ? std::optional(std::max(Saved, 1.0F))
                                       : std::nullopt;
   return Saved > 0 ? std::optional(Saved) : std::nullopt;

@@ -176,7 +176,7 @@ findLiveRange(const FoldingContext &F, const Renaming &R, MachineInstr &Last) {
 bool renameToMatch(FoldingContext &F, MachineInstr &MI,
                    const MachineInstr &Model) {
   std::optional<Renaming> R = differenceOf(F, MI, Model);
-  if (!R || F.MF.getRegInfo().isReserved(R->New) || F.clearsRegisters())
+  if (!R || F.MF.getRegInfo().isReserved(R->New) || clearsRegisters(F.MF))
     return false;
   F.Gate.consider(Rule::RenameToMatch, MI);
   std::optional<Operands> Range = findLiveRange(F, *R, MI);

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Deletes a move whose register already holds the value. Stock's copy
+// propagation looks no further than one block.
+//
+//   a: r19 = COPY r0; cmp; je s          a: r19 = COPY r0; cmp; je s
+//   b: r0 = COPY r19; call f       =>    b: call f
+
+#include "BranchFolding/BranchFolding.h"
+#include "BranchFolding/CFG/EditableCFG.h"
+#include "Machine/Attachments.h"
+#include "Machine/DebugValues.h"
+#include "Target/TargetTraits.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace refold {
+
+/// How far the search for an earlier move goes.
+static constexpr unsigned MaxInstrs = 96, MaxBlocks = 16;
+
+namespace {
+
+/// Looks, on every path into one move, for an earlier move of the same value.
+class EarlierMoves {
+public:
+  explicit EarlierMoves(MachineInstr &Move)
+      : Move(Move), Result(Move.getOperand(0).getReg()),
+        Source(Move.isCopy() ? Move.getOperand(1).getReg() : Register()),
+        TRI(*Move.getMF()->getSubtarget().getRegisterInfo()) {}
+
+  bool find();
+  /// Makes the register live from each of them on.
+  void extendLiveness();
+
+private:
+  enum class Outcome { Found, Lost, Unknown };
+
+  bool givesSameValue(const MachineInstr &MI) const;
+  Outcome scan(iterator_range<MachineBasicBlock::reverse_iterator> Backwards);
+
+  MachineInstr &Move;
+  Register Result, Source;
+  const TargetRegisterInfo &TRI;
+  /// The blocks that the value enters, and the flags that say that it ends.
+  SmallSetVector<MachineBasicBlock *, MaxBlocks> Entered;
+  SmallVector<MachineOperand *, 8> Ends;
+  unsigned Seen = 0;
+};
+
+} // namespace
+
+static bool isPlainCopy(const MachineInstr &MI) {
+  return MI.isCopy() && MI.getNumOperands() == 2 && !MI.getOperand(1).isUndef();
+}
+
+bool EarlierMoves::givesSameValue(const MachineInstr &MI) const {
+  if (!Source)
+    return MI.isIdenticalTo(Move);
+  if (!isPlainCopy(MI))
+    return false;
+  std::pair Registers(MI.getOperand(0).getReg(), MI.getOperand(1).getReg());
+  return Registers == std::pair(Result, Source) ||
+         (Registers == std::pair(Source, Result) &&
+          !TRI.isConstantPhysReg(Source));
+}
+
+EarlierMoves::Outcome EarlierMoves::scan(
+    iterator_range<MachineBasicBlock::reverse_iterator> Backwards) {
+  for (MachineInstr &MI : Backwards) {
+    if (dependsOnDebugInfo(MI) || &MI == &Move)
+      continue;
+    bool Same = givesSameValue(MI);
+    if (++Seen > MaxInstrs || MI.isBundled())
+      return Outcome::Lost;
+    for (MachineOperand &MO : MI.operands()) {
+      auto Changes = [&](Register Reg) {
+        return MO.isRegMask() ? MO.clobbersPhysReg(Reg)
+                              : MO.isReg() && MO.isDef() && MO.getReg() &&
+                                    TRI.regsOverlap(MO.getReg(), Reg);
+      };
+      if (!Same && declineIf(Changes(Result), "the register is overwritten"))
+        return Outcome::Lost;
+      if (!Same && Source && !TRI.isConstantPhysReg(Source) &&
+          declineIf(Changes(Source), "the source has changed"))
+        return Outcome::Lost;
+      if (MO.isReg() && (MO.isKill() || MO.isDead()) &&
+          TRI.regsOverlap(MO.getReg(), Result))
+        Ends.push_back(&MO);
+    }
+    if (Same)
+      return Outcome::Found;
+  }
+  return Outcome::Unknown;
+}
+
+bool EarlierMoves::find() {
+  MachineBasicBlock &Home = *Move.getParent();
+  Outcome Here = scan({MachineBasicBlock::reverse_iterator(Move), Home.rend()});
+  if (Here != Outcome::Unknown)
+    return Here == Outcome::Found;
+  Entered.insert(&Home);
+  SmallPtrSet<MachineBasicBlock *, MaxBlocks> Scanned;
+  for (unsigned Next = 0; Next != Entered.size(); ++Next) {
+    MachineBasicBlock &B = *Entered[Next];
+    if (declineIf(EditableCFG::isPinned(B) || B.pred_empty(),
+                  "the block is entered in ways that do not show"))
+      return false;
+    for (MachineBasicBlock *From : B.predecessors()) {
+      if (!Scanned.insert(From).second)
+        continue;
+      Outcome There =
+          Scanned.size() > MaxBlocks ? Outcome::Lost : scan(reverse(*From));
+      if (There == Outcome::Lost)
+        return false;
+      if (There == Outcome::Unknown)
+        Entered.insert(From);
+    }
+  }
+  return true;
+}
+
+void EarlierMoves::extendLiveness() {
+  for (MachineOperand *MO : Ends)
+    if (MO->isDef())
+      MO->setIsDead(false);
+    else
+      MO->setIsKill(false);
+  for (MachineBasicBlock *B : Entered) {
+    B->addLiveIn(Result);
+    B->sortUniqueLiveIns();
+  }
+}
+
+/// A copy, or a constant that costs no other register.
+static bool isMove(const MachineInstr &MI) {
+  if (!isPlainCopy(MI) && !MI.isMoveImmediate() &&
+      !MI.getDesc().isRematerializable())
+    return false;
+  if (MI.getFlags() || MI.isBundled() || MI.mayLoadOrStore() ||
+      MI.hasUnmodeledSideEffects() || MI.isMetaInstruction() ||
+      MI.isNotDuplicable() || MI.getDesc().getNumDefs() == 0)
+    return false;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  const MachineOperand &Result = MI.getOperand(0);
+  for (const MachineOperand &MO : MI.operands()) {
+    if (!MO.isReg() || !MO.getReg() ||
+        (MO.isUse() && TRI.isConstantPhysReg(MO.getReg())))
+      continue;
+    if (declineIf(MRI.isReserved(MO.getReg()),
+                  "the register may change unseen") ||
+        declineIf(MO.isUse()
+                      ? !MI.isCopy()
+                      : &MO != &Result && !MO.isDead() &&
+                            !TRI.isSuperRegister(Result.getReg(), MO.getReg()),
+                  "it does more than set one register"))
+      return false;
+  }
+  return !hasAttachments(MI) && MI.getNumImplicitOperands() <= 1 &&
+         none_of(MI.implicit_operands(),
+                 [](const MachineOperand &MO) { return !MO.isDead(); });
+}
+
+void removeRedundantMoves(MachineFunction &MF, RuleGate &Gate,
+                          function_ref<void(const MachineInstr &)> Verify) {
+  if (!Gate.enabled(Rule::RedundantMove) || !MF.getRegInfo().tracksLiveness() ||
+      MF.getRegInfo().getNumVirtRegs() || MF.exposesReturnsTwice() ||
+      clearsRegisters(MF) || !traitsOf(MF).PseudosDeclareWrites)
+    return;
+  for (MachineBasicBlock &B : MF)
+    for (MachineInstr &MI : make_early_inc_range(B)) {
+      if (!isMove(MI))
+        continue;
+      Gate.consider(Rule::RedundantMove, MI);
+      EarlierMoves Search(MI);
+      if (!Search.find() || !Gate.admit(Rule::RedundantMove, MI))
+        continue;
+      Search.extendLiveness();
+      Verify(MI);
+      MI.eraseFromParent();
+    }
+}
+
+} // namespace refold
