@@ -151,6 +151,13 @@ static void remarkOnSize(const FoldingContext &F) {
            << " bytes, branches aside");
 }
 
+bool isAlignmentForced() {
+  static const cl::opt<unsigned> *Options[] = {
+      stockOption<unsigned>("align-all-blocks"),
+      stockOption<unsigned>("align-all-nofallthru-blocks")};
+  return any_of(Options, [](const auto *Given) { return Given && *Given; });
+}
+
 static bool spansSections(const MachineFunction &MF) {
   return any_of(MF, [&](const MachineBasicBlock &B) {
     return !B.sameSection(&MF.front());
@@ -176,8 +183,11 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   bool Merge = mayMergeTails(In);
   if (Merge)
     restoreNoMerge(MF);
+  PaddingFrequencies Padding;
   if (!F.afterPlacement())
     removeUnreachable(F);
+  else if (!isAlignmentForced())
+    Padding = measurePadding(F);
   cleanUp(F);
   if (In.Phase == FoldPhase::SizeLayout)
     maximizeFallThroughs(F);
@@ -203,6 +213,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   if (F.afterPlacement()) {
     copyShortBlocks(F);
     chainJumps(F);
+    dropExecutedPadding(F, Padding);
   }
   F.CFG.commit();
 

@@ -9,6 +9,7 @@ target_sources(RefoldObjects PRIVATE
   Hoist/BranchSequence.cpp
   Hoist/Hoist.cpp
   Hoist/Speculate.cpp
+  Layout/Alignment.cpp
   Layout/BlockOffsets.cpp
   Layout/BranchRanges.cpp
   Layout/FarJumps.cpp

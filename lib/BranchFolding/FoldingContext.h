@@ -69,6 +69,10 @@ bool hoistCommonCode(FoldingContext &F);
 bool speculateSuccessors(FoldingContext &F);
 void arrangeFallThroughs(FoldingContext &F);
 void maximizeFallThroughs(FoldingContext &F);
+using PaddingFrequencies =
+    llvm::SmallVector<std::pair<MachineBasicBlock *, float>, 4>;
+PaddingFrequencies measurePadding(FoldingContext &F);
+void dropExecutedPadding(FoldingContext &F, const PaddingFrequencies &Before);
 void chainJumps(FoldingContext &F);
 void copyShortBlocks(FoldingContext &F);
 void shortenJumps(FoldingContext &F);

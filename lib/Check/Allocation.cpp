@@ -6,8 +6,6 @@
 #include "Check/Allocation.h"
 #include "Check/Report.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -183,12 +181,7 @@ void verifyReassignments(const MachineFunction &MF, const VirtRegMap &VRM,
   const MachineInstr *At = Checker.run();
   if (Checker.Problem.empty())
     return tally(Verdict::Proved);
-  tally(Verdict::Failed);
-  std::string Text = Checker.Problem.str();
-  if (raw_string_ostream OS(Text); At)
-    At->print(OS << "\n  at ", /*IsStandalone=*/false, /*SkipOpers=*/false,
-              /*SkipDebugLoc=*/true, /*AddNewLine=*/false);
-  raiseError(MF, PassName, Text);
+  failAt(MF, PassName, Checker.Problem, At);
 }
 
 } // namespace refold::check

@@ -9,6 +9,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -205,8 +206,9 @@ StringRef AttributeRefinement::whyNotMerged(const Instr &I) const {
   if (I.Convergent)
     return "convergent operations were merged";
   if (I.opcode() == TargetOpcode::INLINEASM &&
-      StringRef(I.Operands[0].getSymbolName()).contains(':'))
-    return "copies of assembly that may define a label were merged";
+      Regex("[:=]|(^|;)[[:space:]]*\\.", Regex::Newline)
+          .match(I.Operands[0].getSymbolName()))
+    return "copies of assembly that may define something were merged";
   if (!I.Desc->isCall())
     return {};
   // The flag is often lost on the way from the IR.

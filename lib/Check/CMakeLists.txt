@@ -7,6 +7,7 @@ target_sources(RefoldObjects PRIVATE
   FunctionSnapshot.cpp
   InstrPairing.cpp
   Locations.cpp
+  Moves.cpp
   OpBuilder.cpp
   Program.cpp
   RegisterFile.cpp

@@ -173,6 +173,17 @@ static Expected<std::string> writeReproducer(MachineFunction &MF, Stage At,
   return Directory.str().str();
 }
 
+static void raiseError(const MachineFunction &MF, StringRef PassName,
+                       const Twine &Difference) {
+  // The one kind of error that every host, rustc included, takes for an error.
+  const Function &F = MF.getFunction();
+  F.getContext().diagnose(DiagnosticInfoUnsupported(
+      F,
+      "refold-verify: '" + PassName + "' changed the meaning of '" +
+          MF.getName() + "': " + Difference,
+      F.getSubprogram()));
+}
+
 void reportFailure(MachineFunction &MF, Stage At, StringRef PassName,
                    const FunctionSnapshot &Before, StringRef Difference) {
   Expected<std::string> Directory = writeReproducer(MF, At, Before);
@@ -182,15 +193,14 @@ void reportFailure(MachineFunction &MF, Stage At, StringRef PassName,
   raiseError(MF, PassName, Difference + "\n  " + Reproducer);
 }
 
-void raiseError(const MachineFunction &MF, StringRef PassName,
-                const Twine &Difference) {
-  // The one kind of error that every host, rustc included, takes for an error.
-  const Function &F = MF.getFunction();
-  F.getContext().diagnose(DiagnosticInfoUnsupported(
-      F,
-      "refold-verify: '" + PassName + "' changed the meaning of '" +
-          MF.getName() + "': " + Difference,
-      F.getSubprogram()));
+void failAt(const MachineFunction &MF, StringRef PassName, StringRef Problem,
+            const MachineInstr *At) {
+  tally(Verdict::Failed);
+  std::string Text = Problem.str();
+  if (raw_string_ostream OS(Text); At)
+    At->print(OS << "\n  at ", /*IsStandalone=*/false, /*SkipOpers=*/false,
+              /*SkipDebugLoc=*/true, /*AddNewLine=*/false);
+  raiseError(MF, PassName, Text);
 }
 
 } // namespace refold::check

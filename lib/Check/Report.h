@@ -21,8 +21,10 @@ void warnUndecided(const llvm::MachineFunction &MF, llvm::StringRef PassName,
 std::string describe(llvm::MachineFunction &MF, const VerifyFailure &Why,
                      const FunctionSnapshot &Old, const FunctionSnapshot &New);
 
-void raiseError(const llvm::MachineFunction &MF, llvm::StringRef PassName,
-                const llvm::Twine &Difference);
+/// Counts a failure and raises the error, for a check that has no snapshot. \p
+/// At may be null.
+void failAt(const llvm::MachineFunction &MF, llvm::StringRef PassName,
+            llvm::StringRef Problem, const llvm::MachineInstr *At);
 
 /// Writes the reproducer and raises the error. \p MF was \p Before.
 void reportFailure(llvm::MachineFunction &MF, Stage At,

@@ -60,6 +60,9 @@ Shape shapeOf(const Instr &I, const MCInstrDesc &Desc,
       Detail = Named && Named->AddressTaken && !Desc.isCall()
                    ? uint64_t(hash_value(MO))
                    : 0;
+    } else if (MO.isMetadata() && I.opcode() == TargetOpcode::INLINEASM) {
+      // Where an error in it would be reported.
+      Detail = 0;
     } else {
       Detail = hashConstant(MO);
     }

@@ -6,6 +6,7 @@
 #include "Support/FunctionOptions.h"
 #include "Support/MergedCallLocation.h"
 #include "Support/Trace.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -32,7 +33,7 @@ static uint64_t operandBits(const MachineOperand &MO) {
     return reinterpret_cast<uintptr_t>(MO.getGlobal()) + MO.getOffset();
   if (MO.isCPI() || MO.isJTI() || MO.isFI())
     return MO.getIndex();
-  return MO.isRegMask() ? 0 : uint64_t(hash_value(MO));
+  return MO.isRegMask() || MO.isMetadata() ? 0 : uint64_t(hash_value(MO));
 }
 
 uint64_t equivalenceHash(const MachineInstr &MI) {
@@ -78,6 +79,40 @@ static bool isCallSite(const MachineInstr &MI) {
   return MI.isCall() || MI.getDesc().isTrap();
 }
 
+/// Whether \p MI is instructions and nothing else.
+static bool isPlainAssembly(const MachineInstr &MI) {
+  const Function &F = MI.getMF()->getFunction();
+  StringRef Text = MI.getOperand(0).getSymbolName();
+  // A macro from the module's own assembly could hide anything.
+  if (MI.getOpcode() != TargetOpcode::INLINEASM ||
+      optionsFor(F).KeepCallSites ||
+      !F.getParent()->getModuleInlineAsm().empty())
+    return false;
+  // %= has become ${:uid}.
+  if (declineIf(Text.find_first_of(":=") != StringRef::npos,
+                "assembly may define a label, or count its own copies"))
+    return false;
+  SmallVector<StringRef, 4> Statements;
+  SplitString(Text, Statements, "\n;");
+  return require(
+      none_of(Statements,
+              [](StringRef S) { return S.ltrim().starts_with("."); }),
+      "a directive may act once for each copy");
+}
+
+/// Copies of assembly differ in where they would report an error.
+static bool haveSameOperands(const MachineInstr &A, const MachineInstr &B) {
+  if (!A.isInlineAsm() || A.isBundled())
+    return A.isIdenticalTo(B);
+  return A.getOpcode() == B.getOpcode() &&
+         std::equal(A.operands_begin(), A.operands_end(), B.operands_begin(),
+                    B.operands_end(),
+                    [](const MachineOperand &X, const MachineOperand &Y) {
+                      return (X.isMetadata() && Y.isMetadata()) ||
+                             X.isIdenticalTo(Y);
+                    });
+}
+
 bool haveMergeableAttributes(const MachineInstr &A, const MachineInstr &B) {
   if (declineIf(A.getFlag(MachineInstr::NoMerge) ||
                     B.getFlag(MachineInstr::NoMerge),
@@ -88,8 +123,7 @@ bool haveMergeableAttributes(const MachineInstr &A, const MachineInstr &B) {
                     optionsFor(A.getMF()->getFunction()).KeepCallSites,
                 "the user asked for each call site to stay"))
     return false;
-  if (declineIf(A.isInlineAsm(),
-                "assembly may define labels, or count its own copies"))
+  if (A.isInlineAsm() && !isPlainAssembly(A))
     return false;
   if (declineIf(A.isConvergent(MachineInstr::IgnoreBundle) ||
                     B.isConvergent(MachineInstr::IgnoreBundle),
@@ -119,7 +153,7 @@ bool haveMergeableAttributes(const MachineInstr &A, const MachineInstr &B) {
 
 bool areEquivalent(const MachineInstr &A, const MachineInstr &B) {
   // isIdenticalTo() looks into a bundle only if it has a header.
-  return A.isIdenticalTo(B) &&
+  return haveSameOperands(A, B) &&
          std::equal(bundleOf(A).begin(), bundleOf(A).end(), bundleOf(B).begin(),
                     bundleOf(B).end(),
                     [&](const MachineInstr &X, const MachineInstr &Y) {

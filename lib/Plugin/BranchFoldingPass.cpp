@@ -4,7 +4,9 @@
 // `block-placement`, where stock runs a private copy of its folder.
 
 #include "BranchFolding/BranchFolding.h"
+#include "Check/Moves.h"
 #include "Plugin/ReplacementPass.h"
+#include "Support/Options.h"
 #include "Support/StockOptions.h"
 #include "Target/TargetTraits.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -71,7 +73,10 @@ public:
     if (skipFunction(MF.getFunction()))
       return false;
     fold(MF, FoldPhase::BeforePlacement, Gate);
-    removeRedundantMoves(MF, Gate, [&](const MachineInstr &) {});
+    removeRedundantMoves(MF, Gate, [&](const MachineInstr &Move) {
+      if (optionsFor(MF.getFunction()).Verify)
+        check::verifyRedundantMove(Move, getPassName());
+    });
     // Some targets build their if-converter directly, out of a wrapper's reach.
     if (traitsOf(MF).RunsIfConverter)
       guardAgainstStockFolder(MF, Gate);
@@ -116,15 +121,9 @@ public:
 
 private:
   bool wantsSizeLayout(const MachineFunction &MF, const RuleGate &Gate) const {
-    if (!Gate.enabled(Rule::FoldAfterPlacement) || MF.hasEHScopes())
+    if (!Gate.enabled(Rule::FoldAfterPlacement) || MF.hasEHScopes() ||
+        isAlignmentForced())
       return false;
-    // Placement is also what carries out these requests.
-    static const cl::opt<unsigned> *Alignments[] = {
-        stockOption<unsigned>("align-all-blocks"),
-        stockOption<unsigned>("align-all-nofallthru-blocks")};
-    for (const auto *Given : Alignments)
-      if (Given && *Given)
-        return false;
     return MF.getFunction().hasOptSize() ||
            shouldOptimizeForSize(
                &MF, &getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),

@@ -116,14 +116,12 @@ Reassignments findBetterRegisters(const MachineFunction &MF,
           Coloring.exchange(From, To, Admitting(Rule::PermuteSaved));
       });
     });
-  // No further register is to be saved, nor the prologue needed any sooner.
+  // No further register is to be saved, nor, where speed counts, the prologue
+  // needed on more paths.
   ColorSet Unused = Saved & ~Coloring.usedColors();
-  static const int K = getenv("RS") ? atoi(getenv("RS")) : 0;
+  bool ForSize = MF.getFunction().hasOptSize();
   for (Node &N : drop_begin(Graph.Nodes, NumColors))
-    N.Allowed &= ~((Saved & setOf(N.Assigned)) ||
-                           (MF.getFunction().hasOptSize() && K != 1)
-                       ? (K == 2 ? Unused & ~Low : Unused)
-                       : Saved);
+    N.Allowed &= ~(ForSize || (Saved & setOf(N.Assigned)) ? Unused : Saved);
   if (Gate.enabled(Rule::Recolor))
     Coloring.improve(Admitting(Rule::Recolor));
 

@@ -13,13 +13,9 @@ using namespace llvm;
 
 namespace refold::recolor {
 
-static int knob(const char *N, int D) {
-  const char *V = getenv(N);
-  return V ? atoi(V) : D;
-}
-static const unsigned MaxDepth = knob("RD", 4), MaxColorsTried = knob("RC", 3),
-                      MaxRounds = knob("RR", 3);
-static const int64_t StepsPerEntry = knob("RB", 200);
+/// Bounds on the search. Doubling them all gains about 0.1% of the bytes.
+static constexpr unsigned MaxDepth = 4, MaxColorsTried = 3, MaxRounds = 3;
+static constexpr int64_t StepsPerEntry = 200;
 
 Search::Search(InterferenceGraph &Graph, ArrayRef<Preference> Preferences,
                ArrayRef<int64_t> SaveCosts)

@@ -12,6 +12,10 @@
 
 asm(".weak _ZN4llvm11APFloatBase18semPPCDoubleDoubleE\n"
     ".weak _ZN4llvm22SlotIndexesWrapperPass2IDE\n"
+    ".weak _ZN4llvm23VirtRegMapWrapperLegacy2IDE\n"
+    ".weak _ZN4llvm26LiveRegMatrixWrapperLegacy2IDE\n"
+    ".weak _ZN4llvm10VirtRegMap2IDE\n"
+    ".weak _ZN4llvm13LiveRegMatrix2IDE\n"
     ".weak _ZN4llvm24LiveIntervalsWrapperPass2IDE\n"
     ".weak _ZN4llvm24LiveVariablesWrapperPass2IDE\n"
     ".weak _ZN4llvm26MachineLoopInfoWrapperPass2IDE\n"

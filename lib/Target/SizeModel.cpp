@@ -24,7 +24,8 @@ unsigned SizeModel::bytes(const MachineInstr &MI) {
     return CopyBytes;
   unsigned Bytes = TII.getInstSizeInBytes(MI);
   // A pseudo-instruction has no size yet, and some targets never give one.
-  return Bytes == 0 || Bytes == ~0U ? CommonInstrBytes : Bytes;
+  return (!Bytes && !MI.isInlineAsm()) || Bytes == ~0U ? CommonInstrBytes
+                                                       : Bytes;
 }
 
 JumpSize SizeModel::jump(ArrayRef<MachineOperand>) const {

@@ -177,9 +177,11 @@ const X86SizeModel::Form &X86SizeModel::formOf(const MachineInstr &MI) {
 unsigned X86SizeModel::bytes(const MachineInstr &MI) {
   if (MI.isMetaInstruction())
     return 0;
+  // LLVM allows each statement 15 bytes.
   if (MI.isInlineAsm())
     return TII.getInlineAsmLength(MI.getOperand(0).getSymbolName(),
-                                  *MI.getMF()->getTarget().getMCAsmInfo());
+                                  *MI.getMF()->getTarget().getMCAsmInfo()) /
+           5;
   const Form &F = formOf(MI);
 
   unsigned Bytes = F.Bytes;

@@ -6,6 +6,7 @@ target_sources(RefoldObjects PRIVATE
   RegisterEvents.cpp
   Reorder.cpp
   Replacement.cpp
+  ResultBeforeCalls.cpp
   TargetForms.cpp
   TieOptimizer.cpp
   TiePreference.cpp

@@ -67,6 +67,9 @@ void lowerTies(Context &C, llvm::MachineInstr &MI);
 void lowerInsertSubreg(Context &C, llvm::MachineInstr &MI);
 void lowerRegSequence(Context &C, llvm::MachineInstr &MI);
 
+/// Returns whether anything moved.
+bool setResultsBeforeCalls(Context &C);
+
 // Improvements that ask the target for another form of the instruction. Each
 // changes nothing when it fails.
 bool commute(Context &C, const Tie &T, unsigned OtherIdx, Rule Why);

@@ -78,6 +78,8 @@ bool refold::lowerTwoAddress(MachineFunction &MF,
             Claims};
   TieOptimizer Rules(C, Analyses.Loops);
   bool Changed = run(C, Improve ? &Rules : nullptr);
+  if (Improve)
+    Changed |= setResultsBeforeCalls(C);
   Live.commit();
   return Changed;
 }

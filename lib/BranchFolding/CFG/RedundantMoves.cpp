@@ -12,6 +12,7 @@
 #include "Machine/DebugValues.h"
 #include "Target/TargetTraits.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -22,13 +23,24 @@ namespace refold {
 /// How far the search for an earlier move goes.
 static constexpr unsigned MaxInstrs = 96, MaxBlocks = 16;
 
+/// The allocator may have added that a write to a part defines the whole.
+static Register resultOf(const MachineInstr &Move) {
+  const TargetRegisterInfo &TRI =
+      *Move.getMF()->getSubtarget().getRegisterInfo();
+  Register Result = Move.getOperand(0).getReg();
+  for (const MachineOperand &Def : Move.all_defs())
+    if (TRI.isSuperRegister(Result, Def.getReg()))
+      Result = Def.getReg();
+  return Result;
+}
+
 namespace {
 
 /// Looks, on every path into one move, for an earlier move of the same value.
 class EarlierMoves {
 public:
   explicit EarlierMoves(MachineInstr &Move)
-      : Move(Move), Result(Move.getOperand(0).getReg()),
+      : Move(Move), Result(resultOf(Move)),
         Source(Move.isCopy() ? Move.getOperand(1).getReg() : Register()),
         TRI(*Move.getMF()->getSubtarget().getRegisterInfo()) {}
 
@@ -71,8 +83,11 @@ bool EarlierMoves::givesSameValue(const MachineInstr &MI) const {
 EarlierMoves::Outcome EarlierMoves::scan(
     iterator_range<MachineBasicBlock::reverse_iterator> Backwards) {
   for (MachineInstr &MI : Backwards) {
-    if (dependsOnDebugInfo(MI) || &MI == &Move)
+    if (dependsOnDebugInfo(MI))
       continue;
+    // Round a loop, the value is still the one that it had on the way in.
+    if (&MI == &Move)
+      return Outcome::Found;
     bool Same = givesSameValue(MI);
     if (++Seen > MaxInstrs || MI.isBundled())
       return Outcome::Lost;
@@ -99,14 +114,16 @@ EarlierMoves::Outcome EarlierMoves::scan(
 
 bool EarlierMoves::find() {
   MachineBasicBlock &Home = *Move.getParent();
-  Outcome Here = scan({MachineBasicBlock::reverse_iterator(Move), Home.rend()});
+  Outcome Here =
+      scan({std::next(MachineBasicBlock::reverse_iterator(Move)), Home.rend()});
   if (Here != Outcome::Unknown)
     return Here == Outcome::Found;
   Entered.insert(&Home);
   SmallPtrSet<MachineBasicBlock *, MaxBlocks> Scanned;
   for (unsigned Next = 0; Next != Entered.size(); ++Next) {
     MachineBasicBlock &B = *Entered[Next];
-    if (declineIf(EditableCFG::isPinned(B) || B.pred_empty(),
+    if (B.pred_empty() ||
+        declineIf(EditableCFG::isPinned(B),
                   "the block is entered in ways that do not show"))
       return false;
     for (MachineBasicBlock *From : B.predecessors()) {
@@ -146,23 +163,34 @@ static bool isMove(const MachineInstr &MI) {
     return false;
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  const MachineOperand &Result = MI.getOperand(0);
+  Register Result = resultOf(MI);
   for (const MachineOperand &MO : MI.operands()) {
     if (!MO.isReg() || !MO.getReg() ||
         (MO.isUse() && TRI.isConstantPhysReg(MO.getReg())))
       continue;
     if (declineIf(MRI.isReserved(MO.getReg()),
-                  "the register may change unseen") ||
-        declineIf(MO.isUse()
-                      ? !MI.isCopy()
-                      : &MO != &Result && !MO.isDead() &&
-                            !TRI.isSuperRegister(Result.getReg(), MO.getReg()),
+                  "the register may change unseen"))
+      return false;
+    if (declineIf(MO.isUse() ? !isPlainCopy(MI)
+                             : !MO.isDead() &&
+                                   !TRI.isSubRegisterEq(Result, MO.getReg()),
                   "it does more than set one register"))
       return false;
   }
-  return !hasAttachments(MI) && MI.getNumImplicitOperands() <= 1 &&
-         none_of(MI.implicit_operands(),
-                 [](const MachineOperand &MO) { return !MO.isDead(); });
+  return !hasAttachments(MI) && (!MI.isCopy() || isPlainCopy(MI));
+}
+
+/// Variables that name \p Move's result by number now name its register.
+static void substituteDebugValues(MachineInstr &Move) {
+  if (!Move.peekDebugInstrNum())
+    return;
+  MachineFunction &MF = *Move.getMF();
+  unsigned Number = MF.getNewDebugInstrNum();
+  BuildMI(*Move.getParent(), Move, DebugLoc(),
+          MF.getSubtarget().getInstrInfo()->get(TargetOpcode::DBG_PHI))
+      .addReg(Move.getOperand(0).getReg())
+      .addImm(Number);
+  MF.makeDebugValueSubstitution({Move.peekDebugInstrNum(), 0}, {Number, 0});
 }
 
 void removeRedundantMoves(MachineFunction &MF, RuleGate &Gate,
@@ -181,6 +209,7 @@ void removeRedundantMoves(MachineFunction &MF, RuleGate &Gate,
         continue;
       Search.extendLiveness();
       Verify(MI);
+      substituteDebugValues(MI);
       MI.eraseFromParent();
     }
 }

@@ -91,7 +91,8 @@ private:
 bool TailMerger::mayContinue(const Tail &A, const MachineInstr &NextOfA,
                              const Tail &B, const MachineInstr &NextOfB,
                              unsigned Length) const {
-  if (!areEquivalent(NextOfA, NextOfB))
+  if (!areEquivalent(NextOfA, NextOfB) ||
+      (NextOfA.isInlineAsm() && !F.Gate.enabled(Rule::MergeAssembly)))
     return false;
   if (declineIf(!(A.isContiguous(Length) && B.isContiguous(Length)) &&
                     F.Motion.isBarrier(NextOfA),
@@ -334,8 +335,11 @@ bool TailMerger::mergeAt(ArrayRef<Tail *> Members, unsigned Length) {
     bool Reorders =
         !Plan->Kept->isInOrder(Length) ||
         any_of(Plan->Dropped, [&](Tail *T) { return !T->isInOrder(Length); });
-    if (F.Gate.admit(Reorders ? Rule::SinkByDependence : Rule::MergeTails,
-                     Plan->Kept->block())) {
+    Rule Why = Reorders ? Rule::SinkByDependence : Rule::MergeTails;
+    if (any_of(Plan->Kept->taken(Length),
+               std::mem_fn(&MachineInstr::isInlineAsm)))
+      Why = Rule::MergeAssembly;
+    if (F.Gate.admit(Why, Plan->Kept->block())) {
       applyMerge(F, *Plan);
       Changed = true;
     }

@@ -127,13 +127,13 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
   bool NeedsJump = Dropped.RunInto && !FallsIntoKept;
   float MoreJumps = (NeedsJump ? Dropped.RunIntoFrequency : 0) +
                     Dropped.N->Frequency * float(Kept.Jumps - Dropped.Jumps);
-  static const int K = getenv("RJ") ? atoi(getenv("RJ")) : 0;
   if (MoreJumps > 0 && F.isHot(*Dropped.B))
     return std::nullopt;
-  if (K && MoreJumps > 0 && !F.isCold(*Dropped.B) &&
-      (K == 1 || int(Instructions) < K))
+  // A jump in place of one instruction, such as a tail call, saves next to
+  // nothing, and the odds that say it is rare are a guess.
+  if (MoreJumps > 0 && Instructions < 2 && !GoesByCount &&
+      !F.isCold(*Dropped.B))
     return std::nullopt;
-
   float Saved = float(Bytes + exitBytes(Dropped));
   if (NeedsJump)
     Saved -= float(F.jumpBytes(*Dropped.B, *Kept.B));

@@ -79,7 +79,8 @@ static bool doSame(const FoldingContext &F, const Pad &A, const Pad &B) {
                       if (I->isCFIInstruction() && J->isCFIInstruction())
                         return sameCFI(I, J);
                       // An unwind edge has no room for a missing definition.
-                      return areEquivalent(*I, *J) && !differInUndef(*I, *J);
+                      return !I->isInlineAsm() && areEquivalent(*I, *J) &&
+                             !differInUndef(*I, *J);
                     });
 }
 

@@ -60,7 +60,7 @@ void restoreNoMerge(MachineFunction &MF) {
       bool IsMarked = MI.isCall()
                           ? none_of(const_mi_bundle_ops(MI), NamesMergeable)
                           : MarksIntrinsics && mayBeTrap(MI);
-      if (IsMarked)
+      if (IsMarked || MI.isInlineAsm())
         MI.setFlag(MachineInstr::NoMerge);
     }
 }

@@ -47,8 +47,8 @@ FAULTS = (
           "(MI.mayStore() || Other->mayStore()) && memoryConflicts(MI, *Other, TII)"),
     Fault("loads whose values are dead merge, whatever their addresses",
           "Machine/InstrEquivalence.cpp",
-          "A.isIdenticalTo(B)",
-          "A.isIdenticalTo(B) || (A.getOpcode() == B.getOpcode() && A.mayLoad() && "
+          "haveSameOperands(A, B)",
+          "haveSameOperands(A, B) || (A.getOpcode() == B.getOpcode() && A.mayLoad() && "
           "!A.mayStore() && A.getOperand(0).isReg() && A.getOperand(0).isDead() && "
           "A.getOperand(0).isIdenticalTo(B.getOperand(0)))"),
     Fault("a merged instruction keeps one copy's line",

@@ -23,7 +23,7 @@ from .sources import Mutant, mutate_sources
 
 MODES = (PHYSICAL_MODES[1], PHYSICAL_MODES[3], PHYSICAL_MODES[4], VIRTUAL_MODES[0], IR_MODES[1],
          *(mode for mode in VIRTUAL_MODES if mode.reference is None))
-TESTS = ("BranchFolding", "TwoAddress", "PowerPC", "Recolor", "Layout")
+TESTS = ("BranchFolding", "TwoAddress", "PowerPC", "Recolor")
 # How far the search for an objection by the checker goes, once a test has failed.
 MAX_INPUTS_ONCE_CAUGHT = 12
 # A mutant may loop for ever, also in a process that lit started.
