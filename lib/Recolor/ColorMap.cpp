@@ -20,10 +20,10 @@ ColorMap::ColorMap(const MachineFunction &MF) {
     for (MCPhysReg Reg : *Class) {
       Color C = (Bank - Banks.begin()) * BankSize +
                 TRI.getEncodingValue(Reg) % BankSize;
-      // x86 lists its program counter, with rax's encoding.
-      if (Reg == TRI.getProgramCounter())
+      // Classes end with reserved registers that have no encoding of their own,
+      // such as x86's rip and PowerPC's stand-in for the frame pointer.
+      if (Registers[C])
         continue;
-      assert(!Registers[C] && "two registers of a bank share an encoding");
       Registers[C] = Reg;
       All |= setOf(C);
       for (MCRegAliasIterator Alias(Reg, &TRI, /*IncludeSelf=*/true);

@@ -7,12 +7,15 @@
 // with an ANNOTATION_LABEL and is unreachable until this pass moves it to the
 // front. The second half of the jump tables replaces the first.
 
+#include "Check/Allocation.h"
 #include "Check/Check.h"
+#include "Check/Moves.h"
 #include "Support/Options.h"
 #include "Support/Witness.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -59,6 +62,34 @@ struct CheckPair : MachineFunctionPass {
   }
 };
 
+/// Claims that each move flagged `frame-setup` is redundant, and that each
+/// virtual register was moved into its `preferred-register`.
+struct CheckClaims : MachineFunctionPass {
+  static inline char ID = 0;
+  CheckClaims() : MachineFunctionPass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    for (const MachineBasicBlock &MBB : MF)
+      for (const MachineInstr &MI : MBB)
+        if (MI.getFlag(MachineInstr::FrameSetup))
+          refold::check::verifyRedundantMove(MI, "check-claims");
+    VirtRegMap VRM;
+#if LLVM_VERSION_MAJOR >= 20
+    VRM.init(MF);
+#else
+    VRM.runOnMachineFunction(MF);
+#endif
+    SmallVector<Register> All;
+    for (unsigned Index : seq(MF.getRegInfo().getNumVirtRegs())) {
+      Register Reg = All.emplace_back(Register::index2VirtReg(Index));
+      VRM.assignVirt2Phys(Reg, MF.getRegInfo().getSimpleHint(Reg));
+    }
+    refold::check::verifyReassignments(MF, VRM, All, "check-claims");
+    return false;
+  }
+};
+
+RegisterPass<CheckClaims> OfClaims("check-claims", "Check what a test claims");
 RegisterPass<CheckPair> Registration("check-pair", "Swap in a second version");
 [[maybe_unused]] const bool HasOptions = refold::registerOptions();
 

@@ -13,6 +13,18 @@ class Fault(NamedTuple):
 
 
 FAULTS = (
+    Fault("recoloring overlooks fixed registers",
+          "Recolor/InterferenceGraph.cpp",
+          "S.Taken | Next.Taken",
+          "ColorSet(0)"),
+    Fault("recoloring takes each live range to end early",
+          "Recolor/InterferenceGraph.cpp",
+          "S.End <= Next.Start",
+          "S.End <= Next.Start + 32"),
+    Fault("a deleted move leaves its register killed",
+          "BranchFolding/CFG/RedundantMoves.cpp",
+          "MO.isKill() || MO.isDead()",
+          "false"),
     Fault("a merged access changes its synchronisation scope",
           "Machine/MemOperands.cpp",
           "(A.isAtomic() ? A : B).getSyncScopeID()",
