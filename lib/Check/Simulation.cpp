@@ -331,20 +331,27 @@ void Simulation::fork(Path &P, std::optional<Relation> &Holds) {
 void Simulation::branchAlone(Path &P) {
   const Segment &Here = segment(P, Old);
   const Op &Test = *decision(P, Old);
-  // Its outcome may be why the next one is gone too.
-  bool Remembers =
-      Here.Ends == Ending::Branch &&
+  // Its outcome may be why the next one is gone too. It tells of the new code
+  // as well, where that has the same inputs.
+  SmallVector<Side, 2> Remembering;
+  if (Here.Ends == Ending::Branch &&
       (!stillHolds(P, Old) || any_of(Here.Targets, [&](const Target &To) {
         return mayBeRetested(Old, To.To, Test);
-      }));
-  if (Remembers)
+      }))) {
+    Remembering.push_back(Old);
     P.State.Registers[Old].readInputs(Test, P.Tested[Old]);
+    P.State.Registers[New].readInputs(Test, Scratch);
+    if (Scratch == P.Tested[Old]) {
+      Remembering.push_back(New);
+      P.Tested[New] = Scratch;
+    }
+  }
   P.State.Registers[Old].compute(Test, Context.newResult());
   std::optional<Relation> Holds;
   for (const Target &To : Here.Targets) {
     moveTo(P, Old, To.To);
-    if (Remembers)
-      P.Known[Old] = {&Test, uint8_t(To.Key)};
+    for (Side S : Remembering)
+      P.Known[S] = {&Test, uint8_t(To.Key)};
     fork(P, Holds);
   }
 }

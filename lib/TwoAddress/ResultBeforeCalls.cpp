@@ -33,7 +33,8 @@ struct Ending {
 } // namespace
 
 static bool isConstant(const Context &C, const MachineInstr &MI) {
-  return MI.isAsCheapAsAMove() && C.legality().isMovable(MI) && !MI.mayLoad() &&
+  return (MI.isAsCheapAsAMove() || MI.getDesc().isRematerializable()) &&
+         C.legality().isMovable(MI) && !MI.mayLoad() &&
          all_of(MI.operands(), [&](const MachineOperand &MO) {
            return !MO.isReg() || !MO.getReg() || MO.isDead() ||
                   (MO.isDef() ? MO.getReg().isVirtual()

@@ -3,7 +3,7 @@
 // DEFINE: %{small} = %llc -enable-machine-outliner=never -refold-stats
 // RUN: %{ir} -Oz --target=thumbv7em-none-eabi | %{small} 2>&1 | FileCheck %s
 // RUN: %{ir} -Oz --target=riscv32 | %{small} 2>&1 | FileCheck %s
-// RUN: %{ir} -O2 --target=riscv32 | %{small} 2>&1 | not grep result-before-calls
+// RUN: %{ir} -O2 --target=riscv32 | %{small} 2>&1 | not grep 'refold: result'
 // RUN: %{ir} -Oz -DMAIN | %{small} -relocation-model=pic -filetype=obj -o %t.o 2> %t.stats
 // RUN: grep result-before-calls %t.stats && clang %t.o -o %t && %t
 int step(int), last(void);
