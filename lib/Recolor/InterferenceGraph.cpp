@@ -48,7 +48,7 @@ void InterferenceGraph::addVirtualRegisters(LiveIntervals &LIS,
   ByIndex.assign(MRI.getNumVirtRegs(), NoNode);
   for (auto [Index, Id] : enumerate(ByIndex)) {
     Register Reg = Register::index2VirtReg(Index);
-    if (!VRM.hasPhys(Reg) || MRI.reg_nodbg_empty(Reg))
+    if (!VRM.hasPhys(Reg) || !LIS.hasInterval(Reg))
       continue;
     MCRegister Physical = VRM.getPhys(Reg);
     ColorSet Taken = Colors.colorsOf(Physical);
@@ -57,7 +57,9 @@ void InterferenceGraph::addVirtualRegisters(LiveIntervals &LIS,
     const LiveInterval &Range = LIS.getInterval(Reg);
     const ClassColors &Class = colorsOf(*MRI.getRegClass(Reg));
     Id = fixedNode(Physical);
-    if (Id == NoNode || Class.Registers[Id] != Physical || Range.empty()) {
+    // A range may outlast its last instruction, and still holds its register.
+    if (Id == NoNode || Class.Registers[Id] != Physical || Range.empty() ||
+        MRI.reg_nodbg_empty(Reg)) {
       Pinned |= Taken;
       addRange(Range, NoNode, Taken);
       continue;
