@@ -14,6 +14,26 @@ namespace refold {
 
 namespace {
 
+/// The matrix is filled anew. The allocator leaves segments in it that their
+/// ranges have since lost, and those cannot be taken out one by one.
+void reassign(const MachineFunction &MF, const Reassignments &Changes,
+              LiveIntervals &LIS, VirtRegMap &VRM, LiveRegMatrix &Matrix) {
+  for (auto [Reg, Physical] : Changes) {
+    VRM.clearVirt(Reg);
+    VRM.assignVirt2Phys(Reg, Physical);
+  }
+  for (unsigned Unit : seq(VRM.getTargetRegInfo().getNumRegUnits()))
+    Matrix.getLiveUnions()[Unit].clear();
+  Matrix.invalidateVirtRegs();
+  for (unsigned Index : seq(MF.getRegInfo().getNumVirtRegs()))
+    if (Register Reg = Register::index2VirtReg(Index);
+        VRM.hasPhys(Reg) && LIS.hasInterval(Reg)) {
+      MCRegister Physical = VRM.getPhys(Reg);
+      VRM.clearVirt(Reg);
+      Matrix.assign(LIS.getInterval(Reg), Physical);
+    }
+}
+
 class RecolorPass : public MachineFunctionPass {
 public:
   static inline char ID;
@@ -45,10 +65,8 @@ public:
          getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(), Map,
          Sizes.of(MF)},
         Gate);
-    for (Register Reg : make_first_range(Changes))
-      Matrix.unassign(LIS.getInterval(Reg));
-    for (auto [Reg, Physical] : Changes)
-      Matrix.assign(LIS.getInterval(Reg), Physical);
+    if (!Changes.empty())
+      reassign(MF, Changes, LIS, VRM, Matrix);
     if (optionsFor(F).Verify)
       check::verifyReassignments(MF, VRM, to_vector(make_first_range(Changes)),
                                  getPassName());
