@@ -270,30 +270,4 @@ StringRef AttributeRefinement::compare(const Op &OldStep, const Op &NewStep) {
   return Problem.empty() ? compareContexts(OldStep, NewStep) : Problem;
 }
 
-Finding checkUseLists(const MachineFunction &MF) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  unsigned NumPhysical = MF.getSubtarget().getRegisterInfo()->getNumRegs();
-  // Sums of addresses are equal when the sets of operands are.
-  std::vector<uint64_t> Sums(NumPhysical + MRI.getNumVirtRegs());
-  auto Hash = [](const MachineOperand &MO) {
-    return mix(1, reinterpret_cast<uintptr_t>(&MO));
-  };
-  for (const MachineBasicBlock &MBB : MF)
-    for (const MachineInstr &MI : MBB.instrs())
-      for (const MachineOperand &MO : MI.operands())
-        if (Register Reg = MO.isReg() ? MO.getReg() : Register())
-          Sums[Reg.isVirtual() ? NumPhysical + virtualIndex(Reg) : Reg.id()] +=
-              Hash(MO);
-  for (unsigned Index = 1; Index != Sums.size(); ++Index) {
-    Register Reg = Index < NumPhysical
-                       ? Register(Index)
-                       : Register::index2VirtReg(Index - NumPhysical);
-    for (const MachineOperand &MO : MRI.reg_operands(Reg))
-      Sums[Index] -= Hash(MO);
-    if (Sums[Index] != 0)
-      return VerifyFailure{"a register's use-def list does not match the code"};
-  }
-  return std::nullopt;
-}
-
 } // namespace refold::check

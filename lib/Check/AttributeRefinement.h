@@ -50,9 +50,6 @@ private:
   mutable std::optional<llvm::DenseMap<const llvm::Value *, bool>> NeverMerged;
 };
 
-/// Checks that the use-def lists hold exactly the function's register operands.
-Finding checkUseLists(const llvm::MachineFunction &MF);
-
 } // namespace refold::check
 
 #endif

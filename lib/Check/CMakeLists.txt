@@ -4,6 +4,7 @@ target_sources(RefoldObjects PRIVATE
   AttributeRefinement.cpp
   Check.cpp
   Disjointness.cpp
+  Form.cpp
   FunctionSnapshot.cpp
   InstrPairing.cpp
   Locations.cpp

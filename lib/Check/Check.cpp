@@ -12,7 +12,7 @@
 // shared would go unseen.
 
 #include "Check/Check.h"
-#include "Check/AttributeRefinement.h"
+#include "Check/Form.h"
 #include "Check/Replay.h"
 #include "Check/Report.h"
 #include "Check/Simulation.h"
@@ -46,6 +46,8 @@ void Snapshot::verify(MachineFunction &MF, const Witness *Claims) {
   const FunctionSnapshot &Old = Replayed ? *Replayed : *Before;
   Finding Problem =
       simulate(Old, After, Before->NumVirtualRegs, Claims, MF, At, ScratchMF);
+  if (!Problem && Claims && changesBranches(At))
+    Problem = checkForm(Old, After, MF);
 #ifndef NDEBUG
   // A matter of form, which guards the operand library in the test build.
   Problem = Problem ? Problem : checkUseLists(MF);

@@ -83,9 +83,10 @@ Op OpBuilder::exit(const Instr &I, const MCInstrDesc &Desc,
                    ArrayRef<MachineOperand> Operands) {
   SmallVector<MachineOperand, 16> Inputs, Implicit;
   for (const MachineOperand &MO : Operands)
-    if (!MO.isReg() || !MO.isImplicit())
+    if (!MO.isReg() || !MO.isImplicit() || MO.getReg().isVirtual())
       Inputs.push_back(MO);
-    else if (MO.isUse())
+    else if (MO.isUse() &&
+             !is_contained(Locs.preserved(), MO.getReg().asMCReg()))
       Implicit.push_back(MO);
   sort(Implicit, [](const MachineOperand &A, const MachineOperand &B) {
     return std::pair(A.getReg().id(), A.isUndef()) <

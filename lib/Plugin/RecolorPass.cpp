@@ -16,12 +16,8 @@ namespace {
 
 /// The matrix is filled anew. The allocator leaves segments in it that their
 /// ranges have since lost, and those cannot be taken out one by one.
-void reassign(const MachineFunction &MF, const Reassignments &Changes,
-              LiveIntervals &LIS, VirtRegMap &VRM, LiveRegMatrix &Matrix) {
-  for (auto [Reg, Physical] : Changes) {
-    VRM.clearVirt(Reg);
-    VRM.assignVirt2Phys(Reg, Physical);
-  }
+void refill(const MachineFunction &MF, LiveIntervals &LIS, VirtRegMap &VRM,
+            LiveRegMatrix &Matrix) {
   for (unsigned Unit : seq(VRM.getTargetRegInfo().getNumRegUnits()))
     Matrix.getLiveUnions()[Unit].clear();
   Matrix.invalidateVirtRegs();
@@ -65,12 +61,17 @@ public:
          getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(), Map,
          Sizes.of(MF)},
         Gate);
-    if (!Changes.empty())
-      reassign(MF, Changes, LIS, VRM, Matrix);
+    for (auto [Reg, Physical] : Changes) {
+      VRM.clearVirt(Reg);
+      VRM.assignVirt2Phys(Reg, Physical);
+    }
     if (optionsFor(F).Verify)
       check::verifyReassignments(MF, VRM, to_vector(make_first_range(Changes)),
                                  getPassName());
-    return !Changes.empty();
+    if (Changes.empty())
+      return false;
+    refill(MF, LIS, VRM, Matrix);
+    return true;
   }
 
 private:

@@ -23,9 +23,9 @@ from .sources import Mutant, mutate_sources
 
 MODES = (PHYSICAL_MODES[1], PHYSICAL_MODES[3], PHYSICAL_MODES[4], VIRTUAL_MODES[0], IR_MODES[1],
          *(mode for mode in VIRTUAL_MODES if mode.reference is None))
-TESTS = ("BranchFolding", "TwoAddress", "PowerPC", "Recolor")
+TESTS = ("BranchFolding", "TwoAddress", "PowerPC", "Recolor", "Targets")
 # How far the search for an objection by the checker goes, once a test has failed.
-MAX_INPUTS_ONCE_CAUGHT = 12
+MAX_INPUTS_ONCE_CAUGHT = 5
 # A mutant may loop for ever, also in a process that lit started.
 CPU_LIMIT = ("prlimit", "--cpu=30", "--core=0", "--as=8000000000")
 

@@ -2,6 +2,7 @@
 //
 // Included ahead of every source file of the plugin that holds all mutants.
 
+#include "Support/Trace.h"
 #include <cstdio>
 #include <cstdlib>
 
@@ -20,10 +21,10 @@ inline bool isMutant(int Number) {
   return Chosen && std::atoi(Chosen) == Number;
 }
 
-template <int Number> bool declineIf(bool Illegal, const char *) {
-  return Illegal && !isMutant(Number);
+template <int Number> bool declineIf(bool Illegal, const char *Why) {
+  return refold::declineIf(Illegal && !isMutant(Number), Why);
 }
 
-template <int Number> bool require(bool Legal, const char *) {
-  return Legal || isMutant(Number);
+template <int Number> bool require(bool Legal, const char *Why) {
+  return refold::require(Legal || isMutant(Number), Why);
 }
