@@ -35,6 +35,9 @@ private:
   bool isReassigned(Register Reg) const {
     return Reg.isVirtual() && IsReassigned[Reg.virtRegIndex()];
   }
+  bool isFollowed(Register Reg) const {
+    return Overlaps[Reg.isVirtual() ? VRM.getPhys(Reg).id() : Reg.id()];
+  }
   template <typename Fn>
   void forEachUnit(Register Reg, unsigned SubReg, Fn Visit) const;
   Register &slot(unsigned Unit, Register Reg) {
@@ -49,7 +52,7 @@ private:
   const MachineRegisterInfo &MRI;
   const TargetRegisterInfo &TRI;
   const VirtRegMap &VRM;
-  BitVector IsReassigned;
+  BitVector IsReassigned, Overlaps;
   /// Only the units that a reassigned register has are followed. They are
   /// numbered from 1.
   std::vector<unsigned> Slots, Followed = {0};
@@ -62,7 +65,8 @@ AllocationChecker::AllocationChecker(const MachineFunction &MF,
                                      const VirtRegMap &VRM,
                                      ArrayRef<Register> Reassigned)
     : MF(MF), MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), VRM(VRM),
-      IsReassigned(MRI.getNumVirtRegs()), Slots(TRI.getNumRegUnits()) {
+      IsReassigned(MRI.getNumVirtRegs()), Overlaps(TRI.getNumRegs()),
+      Slots(TRI.getNumRegUnits()) {
   for (Register Reg : Reassigned) {
     IsReassigned.set(Reg.virtRegIndex());
     MCRegister Physical = VRM.getPhys(Reg);
@@ -72,6 +76,9 @@ AllocationChecker::AllocationChecker(const MachineFunction &MF,
       if (unsigned &Slot = Slots[unsigned(Unit)]; !Slot) {
         Slot = Followed.size();
         Followed.push_back(unsigned(Unit));
+        for (MCRegUnitRootIterator Root(Unit, &TRI); Root.isValid(); ++Root)
+          for (MCPhysReg Super : TRI.superregs_inclusive(*Root))
+            Overlaps.set(Super);
       }
   }
   Owners.resize(2 * Followed.size());
@@ -112,27 +119,40 @@ void AllocationChecker::define(Register Reg, unsigned SubReg,
 }
 
 void AllocationChecker::stepBackward(const MachineInstr &MI) {
-  for (const MachineOperand &Def : MI.all_defs())
-    forEachUnit(Def.getReg(), Def.getSubReg(),
-                [&](unsigned Unit) { claim(Unit, Def.getReg()); });
-  for (const MachineOperand &Def : MI.all_defs())
-    if (!Def.isEarlyClobber())
-      define(Def.getReg(), Def.getSubReg(), !Def.isUndef());
+  SmallVector<const MachineOperand *, 8> Defs, Uses;
+  const uint32_t *Mask = nullptr;
   for (const MachineOperand &MO : MI.operands())
     if (MO.isRegMask())
-      for (Register Owner : Owners)
-        if (isReassigned(Owner) && MO.clobbersPhysReg(VRM.getPhys(Owner)))
-          Problem = "a call clobbers a live value";
-  // An early clobber still has its claim while the inputs make theirs.
-  for (bool Early : {true, false}) {
-    for (const MachineOperand &Use : MI.all_uses())
-      if (Use.readsReg() && Use.isTied() != Early)
-        forEachUnit(Use.getReg(), Use.getSubReg(),
-                    [&](unsigned Unit) { claim(Unit, Use.getReg()); });
-    for (const MachineOperand &Def : MI.all_defs())
-      if (Early && Def.isEarlyClobber())
-        define(Def.getReg(), Def.getSubReg(), !Def.isUndef());
+      Mask = MO.getRegMask();
+    else if (MO.isReg() && (MO.isDef() || MO.readsReg()) &&
+             isFollowed(MO.getReg()))
+      (MO.isDef() ? Defs : Uses).push_back(&MO);
+  auto ClaimAll = [&](const MachineOperand *MO) {
+    forEachUnit(MO->getReg(), MO->getSubReg(),
+                [&](unsigned Unit) { claim(Unit, MO->getReg()); });
+  };
+  // Two results may not share, even if both are dead. And an early clobber
+  // still has its claim while the untied inputs make theirs.
+  bool AnyEarly = any_of(Defs, std::mem_fn(&MachineOperand::isEarlyClobber));
+  if (Defs.size() > 1 || AnyEarly)
+    for_each(Defs, ClaimAll);
+  for (const MachineOperand *Def : Defs)
+    if (!Def->isEarlyClobber())
+      define(Def->getReg(), Def->getSubReg(), !Def->isUndef());
+  if (Mask)
+    for (Register Owner : Owners)
+      if (isReassigned(Owner) &&
+          MachineOperand::clobbersPhysReg(Mask, VRM.getPhys(Owner)))
+        Problem = "a call clobbers a live value";
+  if (AnyEarly) {
+    for (const MachineOperand *Use : Uses)
+      if (!Use->isTied())
+        ClaimAll(Use);
+    for (const MachineOperand *Def : Defs)
+      if (Def->isEarlyClobber())
+        define(Def->getReg(), Def->getSubReg(), !Def->isUndef());
   }
+  for_each(Uses, ClaimAll);
 }
 
 const MachineInstr *AllocationChecker::run() {

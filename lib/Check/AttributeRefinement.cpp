@@ -160,15 +160,16 @@ StringRef AttributeRefinement::compareRegisters(const Instr &Old,
     // It may be one that this processor lacks, as 32-bit x86 lacks SIL.
     if (MF.getRegInfo().isReserved(Is.getReg()))
       return "a value moved into a reserved register";
+    for (unsigned Use = 0; Is.isTied() && Use != New.Desc->getNumOperands();
+         ++Use)
+      if (int Def = New.Desc->getOperandConstraint(Use, MCOI::TIED_TO);
+          Def >= 0 && New.Operands[Def].getReg() != New.Operands[Use].getReg())
+        return "tied operands name different registers";
     const TargetRegisterClass *Class =
         compat::operandClass(MF, New.opcode(), Index);
     if (Class && Class->contains(Was.getReg()) && !Class->contains(Is.getReg()))
       return "a value moved into a register that its instruction cannot name";
   }
-  for (auto [Def, Use] : New.Ties)
-    if (New.Operands[Def].getReg() != New.Operands[Use].getReg() &&
-        Old.Operands[Def].getReg() == Old.Operands[Use].getReg())
-      return "tied operands name different registers";
   return {};
 }
 

@@ -24,14 +24,23 @@ MutableArrayRef<T> FunctionSnapshot::keep(const Range &Items) {
 
 ArrayRef<MachineOperand>
 FunctionSnapshot::keepOperands(ArrayRef<MachineOperand> Operands) {
-  MutableArrayRef<MachineOperand> Copy = keep<MachineOperand>(Operands);
-  for (MachineOperand &MO : Copy)
-    MO.clearParent();
-  return Copy;
+  auto *Copy = Storage.Allocate<MachineOperand>(Operands.size()), *Next = Copy;
+  for (const MachineOperand &MO : Operands)
+    (new (Next++) MachineOperand(MO))->clearParent();
+  return {Copy, Next};
 }
 
-Instr FunctionSnapshot::capture(const MachineInstr &MI) {
-  Instr I{};
+ArrayRef<std::pair<unsigned, unsigned>>
+FunctionSnapshot::keepTies(const MachineInstr &MI) {
+  SmallVector<std::pair<unsigned, unsigned>, 2> Ties;
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.isTied() && MO.isUse())
+      Ties.emplace_back(MI.findTiedOperandIdx(MO.getOperandNo()),
+                        MO.getOperandNo());
+  return keep<std::pair<unsigned, unsigned>>(Ties);
+}
+
+void FunctionSnapshot::capture(const MachineInstr &MI, Instr &I) {
   I.Id = &MI;
   I.Desc = &MI.getDesc();
   I.Operands = {MI.operands_begin(), MI.operands_end()};
@@ -40,13 +49,8 @@ Instr FunctionSnapshot::capture(const MachineInstr &MI) {
     I.Operands = keepOperands(I.Operands);
     I.Accesses = keep<MachineMemOperand *>(I.Accesses);
   }
-  SmallVector<std::pair<unsigned, unsigned>, 2> Ties;
-  for (const MachineOperand &MO : I.Operands)
-    if (MO.isReg() && MO.isTied() && MO.isUse()) {
-      unsigned Use = &MO - I.Operands.data();
-      Ties.emplace_back(MI.findTiedOperandIdx(Use), Use);
-    }
-  I.Ties = keep<std::pair<unsigned, unsigned>>(Ties);
+  if (ListsAllTies || I.Desc->isVariadic())
+    I.Ties = keepTies(MI);
   I.PreSymbol = MI.getPreInstrSymbol();
   I.PostSymbol = MI.getPostInstrSymbol();
   I.Flags = MI.getFlags();
@@ -74,7 +78,6 @@ Instr FunctionSnapshot::capture(const MachineInstr &MI) {
   I.PredicatedTerminator =
       I.Desc->isTerminator() && I.Desc->isBarrier() &&
       MI.getMF()->getSubtarget().getInstrInfo()->isPredicated(MI);
-  return I;
 }
 
 void FunctionSnapshot::captureBlock(MachineBasicBlock &MBB,
@@ -85,14 +88,16 @@ void FunctionSnapshot::captureBlock(MachineBasicBlock &MBB,
   B.Begin = Instrs.size();
   for (const MachineInstr &MI : MBB.instrs())
     if (!MI.isDebugOrPseudoInstr())
-      Instrs.push_back(capture(MI));
+      capture(MI, Instrs.emplace_back());
   B.End = Instrs.size();
   B.Successors = keep<BlockId>(MBB.successors());
-  SmallVector<BranchProbability, 2> Probabilities;
-  for (auto It = MBB.succ_begin(); !Borrows && It != MBB.succ_end(); ++It)
-    Probabilities.push_back(MBB.getSuccProbability(It));
-  B.Probabilities = keep<BranchProbability>(Probabilities);
   B.LiveIns = keep<MachineBasicBlock::RegisterMaskPair>(MBB.liveins_dbg());
+  if (!Borrows && MBB.succ_size() > 1) {
+    SmallVector<BranchProbability, 2> Probabilities;
+    for (auto It = MBB.succ_begin(); It != MBB.succ_end(); ++It)
+      Probabilities.push_back(MBB.getSuccProbability(It));
+    B.Probabilities = keep<BranchProbability>(Probabilities);
+  }
   B.IsPad = MBB.isEHPad();
   B.AddressTaken = MBB.hasAddressTaken();
   B.Escapes = MBB.isMachineBlockAddressTaken();
@@ -108,7 +113,8 @@ FunctionSnapshot::FunctionSnapshot(MachineFunction &MF, bool AnalyzeBranches,
                                    bool Borrows)
     : NumVirtualRegs(MF.getRegInfo().getNumVirtRegs()),
       TracksLiveness(MF.getRegInfo().tracksLiveness()),
-      Properties(MF.getProperties()), Borrows(Borrows) {
+      Properties(MF.getProperties()), Borrows(Borrows),
+      ListsAllTies(!AnalyzeBranches) {
   Blocks.reserve(MF.size());
   Instrs.reserve(MF.getInstructionCount());
   for (MachineBasicBlock &MBB : MF)
@@ -145,13 +151,17 @@ const Block *FunctionSnapshot::find(BlockId Id) const {
 }
 
 static bool sameOperand(const MachineOperand &A, const MachineOperand &B) {
-  if (A.isImm() && B.isImm())
+  if (A.getType() != B.getType())
+    return false;
+  if (A.isImm())
     return A.getImm() == B.getImm() && A.getTargetFlags() == B.getTargetFlags();
-  if (!A.isReg() || !B.isReg())
+  if (!A.isReg())
     return A.isIdenticalTo(B);
-  return A.getReg() == B.getReg() && A.getSubReg() == B.getSubReg() &&
-         A.isDef() == B.isDef() && A.isUndef() == B.isUndef() &&
-         A.isKill() == B.isKill() && A.isDead() == B.isDead();
+  // One comparison of bits, where && would make several.
+  return !((A.getReg().id() ^ B.getReg().id()) |
+           (A.getSubReg() ^ B.getSubReg()) | (A.isDef() ^ B.isDef()) |
+           (A.isUndef() ^ B.isUndef()) | (A.isKill() ^ B.isKill()) |
+           (A.isDead() ^ B.isDead()));
 }
 
 bool Instr::operator==(const Instr &Other) const {

@@ -25,7 +25,8 @@ struct Instr {
   const llvm::MCInstrDesc *Desc;
   llvm::ArrayRef<llvm::MachineOperand> Operands;
   llvm::ArrayRef<llvm::MachineMemOperand *> Accesses;
-  /// Operand indices: the def, then the use.
+  /// Operand indices: the def, then the use. Once lowering is done, only those
+  /// that the opcode does not prescribe.
   llvm::ArrayRef<std::pair<unsigned, unsigned>> Ties;
   llvm::MCSymbol *PreSymbol, *PostSymbol;
   const llvm::DILocation *Loc;
@@ -50,7 +51,7 @@ struct Block {
   const llvm::BasicBlock *Source;
   unsigned Begin, End;
   llvm::ArrayRef<BlockId> Successors;
-  /// For the reproducer: placement goes by them.
+  /// For the reproducer: placement goes by them. Empty if there is no choice.
   llvm::ArrayRef<llvm::BranchProbability> Probabilities;
   llvm::ArrayRef<llvm::MachineBasicBlock::RegisterMaskPair> LiveIns;
   std::optional<Branching> Branch;
@@ -80,12 +81,18 @@ public:
   FunctionSnapshot skeleton() const;
 
   /// Copies \p MI into this snapshot's storage, without adding it to a block.
-  Instr capture(const llvm::MachineInstr &MI);
+  void capture(const llvm::MachineInstr &MI, Instr &Into);
 
   llvm::ArrayRef<Instr> instrs(const Block &B) const {
     return llvm::ArrayRef(Instrs).slice(B.Begin, B.End - B.Begin);
   }
   const Block *find(BlockId Id) const;
+  /// Quicker if it is \p Likely, which may be one past the last.
+  const Block *find(BlockId Id, const Block *Likely) const {
+    return Likely != Blocks.data() + Blocks.size() && Likely->Id == Id
+               ? Likely
+               : find(Id);
+  }
   unsigned indexOf(const Block &B) const { return &B - Blocks.data(); }
   unsigned indexOf(const Instr &I) const { return &I - Instrs.data(); }
 
@@ -105,9 +112,11 @@ private:
   llvm::MutableArrayRef<T> keep(const Range &Items);
   llvm::ArrayRef<llvm::MachineOperand>
   keepOperands(llvm::ArrayRef<llvm::MachineOperand> Operands);
+  llvm::ArrayRef<std::pair<unsigned, unsigned>>
+  keepTies(const llvm::MachineInstr &MI);
   void captureBlock(llvm::MachineBasicBlock &MBB, bool AnalyzeBranches);
 
-  bool Borrows = false;
+  bool Borrows = false, ListsAllTies = true;
   llvm::BumpPtrAllocator Storage;
   /// Filled on first use: an unchanged function never needs it.
   mutable llvm::DenseMap<BlockId, unsigned> BlockIndex;

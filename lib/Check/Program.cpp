@@ -96,7 +96,7 @@ void SegmentBuilder::closeBranch(Shape Test, bool Reversed, SegmentId Taken,
 /// An edge that the successor list lacks leads nowhere: later passes would not
 /// know of it.
 SegmentId SegmentBuilder::edgeTo(BlockId Id) {
-  const Block *To = Code.find(Id);
+  const Block *To = Code.find(Id, Home + 1);
   if (!To || SuccessorOf[Code.indexOf(*To)] != Home)
     return addSegment();
   return Code.indexOf(*To);
@@ -268,7 +268,7 @@ void SegmentBuilder::addAnalyzedEnding(ArrayRef<const Instr *> Conditional) {
 void SegmentBuilder::cutBlock() {
   Pads.clear();
   for (BlockId Id : Home->Successors)
-    if (const Block *Successor = Code.find(Id)) {
+    if (const Block *Successor = Code.find(Id, Home + 1)) {
       SuccessorOf[Code.indexOf(*Successor)] = Home;
       if (Successor->IsPad)
         Pads.push_back(Id);

@@ -26,9 +26,16 @@ Relation::Relation(const PairedState &State, ArrayRef<Location> Renamed,
       Place = Discarded;
     Exceptions.emplace_back(L, Place);
   };
-  if (Was.Physical != Is.Physical)
-    for (auto [L, Had] : enumerate(Was.Physical))
-      Note(L, Had);
+  // Comparing many at once is much quicker, and most are equal.
+  constexpr Location Stride = 16;
+  for (Location From = 0; From < Was.Physical.size(); From += Stride) {
+    ArrayRef<Value> Had =
+        ArrayRef(Was.Physical).drop_front(From).take_front(Stride);
+    if (Had != ArrayRef(Is.Physical).slice(From, Had.size()))
+      for (Location L = From; L != From + Had.size(); ++L)
+        if (Was.Physical[L] != Is.Physical[L])
+          Note(L, Was.Physical[L]);
+  }
   for (auto [L, Had] : Was.Virtual)
     Note(L, Had);
   for (Location L : make_first_range(Is.Virtual))

@@ -134,8 +134,10 @@ void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
               Read->setIsKill();
               break;
             }
-      for (MachineInstr &MI : *ScratchMBB)
-        Result.emplace_back(Replayed.capture(MI)).Id = Last.Id;
+      for (MachineInstr &MI : *ScratchMBB) {
+        Replayed.capture(MI, Result.emplace_back());
+        Result.back().Id = Last.Id;
+      }
     }
     ScratchMBB->erase(ScratchMBB->begin(), ScratchMBB->end());
   };

@@ -125,9 +125,11 @@ ScratchFunction::rebuild(const FunctionSnapshot &Code) {
       MBB.setMachineBlockAddressTaken();
     for (const auto &LiveIn : B.LiveIns)
       MBB.addLiveIn(LiveIn);
-    for (auto [Id, Probability] : zip(B.Successors, B.Probabilities))
+    for (auto [Index, Id] : enumerate(B.Successors))
       if (MachineBasicBlock *Successor = Rebuilt.lookup(Id))
-        MBB.addSuccessor(Successor, Probability);
+        MBB.addSuccessor(Successor, B.Probabilities.empty()
+                                        ? BranchProbability::getUnknown()
+                                        : B.Probabilities[Index]);
     for (const Instr &I : Code.instrs(B)) {
       Result.push_back(&append(MBB, I));
       if (I.Flags & MachineInstr::BundledPred)

@@ -115,7 +115,7 @@ UnwindStates::statesAtEntries() const {
     for (const Instr &I : make_filter_range(Code.instrs(B), isDirective))
       Current.apply(directiveOf(I));
     for (BlockId Id : B.Successors) {
-      const Block *Successor = Code.find(Id);
+      const Block *Successor = Code.find(Id, &B + 1);
       if (!Successor)
         continue;
       std::optional<Rules> &Known = AtEntry[Code.indexOf(*Successor)];
