@@ -3,6 +3,7 @@
 #include "BranchFolding/FoldingContext.h"
 #include "Machine/InstrEquivalence.h"
 #include "Support/StockOptions.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
@@ -151,11 +152,17 @@ static void remarkOnSize(const FoldingContext &F) {
            << " bytes, branches aside");
 }
 
-bool isAlignmentForced() {
+bool isAlignmentForced(const MachineFunction &MF) {
   static const cl::opt<unsigned> *Options[] = {
       stockOption<unsigned>("align-all-blocks"),
       stockOption<unsigned>("align-all-nofallthru-blocks")};
-  return any_of(Options, [](const auto *Given) { return Given && *Given; });
+  return any_of(Options, [](const auto *Given) { return Given && *Given; }) ||
+         any_of(MF.getFunction(), [](const BasicBlock &BB) {
+           const Instruction *Last = BB.getTerminator();
+           MDNode *Loop =
+               Last ? Last->getMetadata(LLVMContext::MD_loop) : nullptr;
+           return Loop && findOptionMDForLoopID(Loop, "llvm.loop.align");
+         });
 }
 
 static bool spansSections(const MachineFunction &MF) {
@@ -186,7 +193,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   PaddingFrequencies Padding;
   if (!F.afterPlacement())
     removeUnreachable(F);
-  else if (!isAlignmentForced())
+  else if (!isAlignmentForced(MF))
     Padding = measurePadding(F);
   cleanUp(F);
   if (In.Phase == FoldPhase::SizeLayout)
@@ -209,10 +216,10 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
   else
     arrangeFallThroughs(F);
   shortenJumps(F);
-  keepPrologueFirst(F);
+  const MachineBasicBlock *Prologue = keepPrologueFirst(F);
   if (F.afterPlacement()) {
     copyShortBlocks(F);
-    chainJumps(F);
+    chainJumps(F, Prologue);
     dropExecutedPadding(F, Padding);
   }
   F.CFG.commit();

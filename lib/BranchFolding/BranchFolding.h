@@ -48,8 +48,8 @@ void removeRedundantMoves(
 /// that is dead there is not free.
 bool clearsRegisters(const llvm::MachineFunction &MF);
 
-/// Whether the user asks stock's placement to align every block of some kind.
-bool isAlignmentForced();
+/// Whether the user asks stock's placement to align some blocks.
+bool isAlignmentForced(const llvm::MachineFunction &MF);
 
 /// Keeps stock's PHI elimination from sharing copies with a landing pad.
 bool guardSharedPHIs(llvm::MachineFunction &MF, RuleGate &Gate);

@@ -73,10 +73,11 @@ using PaddingFrequencies =
     llvm::SmallVector<std::pair<MachineBasicBlock *, float>, 4>;
 PaddingFrequencies measurePadding(FoldingContext &F);
 void dropExecutedPadding(FoldingContext &F, const PaddingFrequencies &Before);
-void chainJumps(FoldingContext &F);
+void chainJumps(FoldingContext &F, const MachineBasicBlock *Prologue);
 void copyShortBlocks(FoldingContext &F);
 void shortenJumps(FoldingContext &F);
-void keepPrologueFirst(FoldingContext &F);
+/// Returns the block that code with a frame must follow, or null for any order.
+MachineBasicBlock *keepPrologueFirst(FoldingContext &F);
 
 // These work on committed branches.
 void foldTailCalls(FoldingContext &F);

@@ -6,6 +6,8 @@
 #include "Check/Allocation.h"
 #include "Check/Report.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -61,6 +63,23 @@ private:
 
 } // namespace
 
+/// No instruction says so yet, and shrink wrapping does not ask.
+static bool prologueMayOverwrite(const MachineFunction &MF, MCRegister Reg) {
+  const Triple &Target = MF.getTarget().getTargetTriple();
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  auto Is = [&](StringRef Name) {
+    return any_of(TRI.superregs_inclusive(Reg),
+                  [&](MCPhysReg Whole) { return TRI.getName(Whole) == Name; });
+  };
+  bool Probes = MF.getFunction().hasFnAttribute("probe-stack");
+  if (Target.isX86())
+    return Probes && Is(Target.isArch64Bit() ? "R11" : "EAX");
+  return Target.isRISCV() &&
+         ((Probes && Is("X7")) ||
+          (Is("X6") &&
+           (Probes || MF.getSubtarget().checkFeatures("+save-restore"))));
+}
+
 AllocationChecker::AllocationChecker(const MachineFunction &MF,
                                      const VirtRegMap &VRM,
                                      ArrayRef<Register> Reassigned)
@@ -70,7 +89,8 @@ AllocationChecker::AllocationChecker(const MachineFunction &MF,
   for (Register Reg : Reassigned) {
     IsReassigned.set(Reg.virtRegIndex());
     MCRegister Physical = VRM.getPhys(Reg);
-    if (!MRI.getRegClass(Reg)->contains(Physical) || MRI.isReserved(Physical))
+    if (!MRI.getRegClass(Reg)->contains(Physical) || MRI.isReserved(Physical) ||
+        prologueMayOverwrite(MF, Physical))
       Problem = "a value moved into a register that it may not have";
     for (auto Unit : TRI.regunits(Physical))
       if (unsigned &Slot = Slots[unsigned(Unit)]; !Slot) {

@@ -207,7 +207,7 @@ StringRef AttributeRefinement::whyNotMerged(const Instr &I) const {
   if (I.Convergent)
     return "convergent operations were merged";
   if (I.opcode() == TargetOpcode::INLINEASM &&
-      Regex("[:=]|(^|;)[[:space:]]*\\.", Regex::Newline)
+      Regex("[:=]|/\\*|(^|;)[[:space:]]*\\.", Regex::Newline)
           .match(I.Operands[0].getSymbolName()))
     return "copies of assembly that may define something were merged";
   if (!I.Desc->isCall())

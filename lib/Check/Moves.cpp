@@ -17,6 +17,7 @@ static StringRef whyNeeded(const MachineInstr &Move) {
     if (!MO.isReg() || !MO.getReg() || TRI.isConstantPhysReg(MO.getReg()))
       continue;
     if (MRI.isReserved(MO.getReg()) ||
+        (MO.isUse() && TRI.regsOverlap(MO.getReg(), Result)) ||
         (MO.isDef() && !MO.isDead() && !TRI.regsOverlap(MO.getReg(), Result)))
       return "a move that has other effects is gone";
     if (MO.isUse())
@@ -26,7 +27,7 @@ static StringRef whyNeeded(const MachineInstr &Move) {
     if (MI.isCopy() && Move.isCopy() && !MI.getOperand(1).isUndef() &&
         MI.getOperand(0).getReg() == Move.getOperand(1).getReg())
       return MI.getOperand(1).getReg() == Result;
-    return MI.isIdenticalTo(Move) && !is_contained(Inputs, Result);
+    return MI.isIdenticalTo(Move);
   };
 
   SmallPtrSet<const MachineBasicBlock *, 16> Seen;

@@ -95,8 +95,9 @@ static bool isPlainAssembly(const MachineInstr &MI) {
   SmallVector<StringRef, 4> Statements;
   SplitString(Text, Statements, "\n;");
   return require(
-      none_of(Statements,
-              [](StringRef S) { return S.ltrim().starts_with("."); }),
+      !Text.contains("/*") &&
+          none_of(Statements,
+                  [](StringRef S) { return S.ltrim().starts_with("."); }),
       "a directive may act once for each copy");
 }
 

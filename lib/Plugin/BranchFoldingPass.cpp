@@ -122,7 +122,7 @@ public:
 private:
   bool wantsSizeLayout(const MachineFunction &MF, const RuleGate &Gate) const {
     if (!Gate.enabled(Rule::FoldAfterPlacement) || MF.hasEHScopes() ||
-        isAlignmentForced())
+        isAlignmentForced(MF))
       return false;
     return MF.getFunction().hasOptSize() ||
            shouldOptimizeForSize(

@@ -11,6 +11,7 @@
 
 #include "Recolor/Recolor.h"
 #include "Recolor/Search.h"
+#include "Target/TargetTraits.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -90,6 +91,10 @@ Reassignments findBetterRegisters(const MachineFunction &MF,
   InterferenceGraph Graph(MF, In.Colors, In.LIS, In.VRM);
   if (Graph.Nodes.size() == NumColors)
     return {};
+  if (ColorSet Scratch = prologueScratch(MF);
+      declineIf(Scratch, "the prologue may overwrite some registers"))
+    for (Node &N : Graph.Nodes)
+      N.Allowed &= ~Scratch | setOf(N.Assigned);
   SmallVector<Preference, 0> Preferences =
       findPreferences(MF, Graph, In, Gate.enabled(Rule::SoftTies));
 

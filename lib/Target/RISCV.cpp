@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Target/TargetTraits.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -95,6 +97,13 @@ TargetTraits riscvTraits() {
   Traits.Speculatable = Speculatable;
   Traits.RegisterBanks = Banks;
   Traits.CreateSizeModel = createModel;
+  // The loop that probes the stack takes t1 and t2, and __riscv_save_N takes
+  // t1.
+  Traits.PrologueScratch = [](const MachineFunction &MF) -> EncodingSet {
+    if (MF.getFunction().hasFnAttribute("probe-stack"))
+      return 1 << 6 | 1 << 7;
+    return MF.getSubtarget().checkFeatures("+save-restore") ? 1 << 6 : 0;
+  };
   return Traits;
 }
 

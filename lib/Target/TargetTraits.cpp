@@ -65,6 +65,11 @@ const TargetTraits &traitsOf(const Triple &T) {
   return once<unknownTraits>();
 }
 
+EncodingSet prologueScratch(const MachineFunction &MF) {
+  auto *Find = traitsOf(MF).PrologueScratch;
+  return Find ? Find(MF) : 0;
+}
+
 bool isExecuted(const Triple &T) {
   static constexpr Triple::ArchType Executed[] = {
 #define REFOLD_EXECUTED(Arch) Triple::Arch,

@@ -31,6 +31,10 @@ struct TargetTraits {
   /// The register classes within which values are renamed. Each has at most 32
   /// registers, with distinct encodings and no overlap.
   llvm::ArrayRef<llvm::StringLiteral> RegisterBanks;
+  /// The registers of the first bank that a prologue may overwrite without
+  /// asking, wherever shrink wrapping puts it. LLVM relies on their being late
+  /// in the allocation order. Null if there are none.
+  EncodingSet (*PrologueScratch)(const llvm::MachineFunction &) = nullptr;
   /// Null if LLVM's sizes will do, and registers make no difference to them.
   std::unique_ptr<SizeModel> (*CreateSizeModel)(
       const llvm::TargetSubtargetInfo &) = nullptr;
@@ -40,6 +44,8 @@ struct TargetTraits {
 
 const TargetTraits &traitsOf(const llvm::Triple &T);
 const TargetTraits &traitsOf(const llvm::MachineFunction &MF);
+
+EncodingSet prologueScratch(const llvm::MachineFunction &MF);
 
 /// Whether the tests execute code for \p T; see ExecutedTargets.def.
 bool isExecuted(const llvm::Triple &T);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Target/TargetTraits.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace refold {
 
@@ -18,6 +21,12 @@ TargetTraits x86Traits() {
   Traits.Speculatable = Speculatable;
   Traits.RegisterBanks = Banks;
   Traits.CreateSizeModel = createX86SizeModel;
+  // The loop that probes the stack takes r11, or eax in 32-bit code.
+  Traits.PrologueScratch = [](const llvm::MachineFunction &MF) -> EncodingSet {
+    if (!MF.getFunction().hasFnAttribute("probe-stack"))
+      return 0;
+    return MF.getTarget().getTargetTriple().isArch64Bit() ? 1 << 11 : 1;
+  };
   return Traits;
 }
 

@@ -46,6 +46,10 @@ TWO_ARMS(numbered, "movl $%=, %%eax\n\t" SWAP)
 TWO_ARMS(with_directive,
          ".pushsection .rodata\n\t.byte 1\n\t.popsection\n\t" SWAP)
 
+// CHECK-LABEL: behind_a_comment:
+// CHECK-COUNT-2: bswapl
+TWO_ARMS(behind_a_comment, "/* one byte each */ .byte 0x90\n\t" SWAP)
+
 int main(void) {
   int value = 1;
   plain(1, &value);

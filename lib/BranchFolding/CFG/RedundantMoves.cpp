@@ -153,7 +153,7 @@ void EarlierMoves::extendLiveness() {
 }
 
 /// A copy, or a constant that costs no other register.
-static bool isMove(const MachineInstr &MI) {
+static bool isMove(const MachineInstr &MI, EncodingSet Scratch) {
   if (!isPlainCopy(MI) && !MI.isMoveImmediate() &&
       !MI.getDesc().isRematerializable())
     return false;
@@ -168,7 +168,11 @@ static bool isMove(const MachineInstr &MI) {
     if (!MO.isReg() || !MO.getReg() ||
         (MO.isUse() && TRI.isConstantPhysReg(MO.getReg())))
       continue;
-    if (declineIf(MRI.isReserved(MO.getReg()),
+    if (MO.isUse() && declineIf(TRI.regsOverlap(MO.getReg(), Result),
+                                "the copy overwrites part of its source"))
+      return false;
+    if (declineIf(MRI.isReserved(MO.getReg()) ||
+                      (Scratch >> TRI.getEncodingValue(MO.getReg()) % 32 & 1),
                   "the register may change unseen"))
       return false;
     if (declineIf(MO.isUse() ? !isPlainCopy(MI)
@@ -199,9 +203,10 @@ void removeRedundantMoves(MachineFunction &MF, RuleGate &Gate,
       MF.getRegInfo().getNumVirtRegs() || MF.exposesReturnsTwice() ||
       clearsRegisters(MF) || !traitsOf(MF).PseudosDeclareWrites)
     return;
+  EncodingSet Scratch = prologueScratch(MF);
   for (MachineBasicBlock &B : MF)
     for (MachineInstr &MI : make_early_inc_range(B)) {
-      if (!isMove(MI))
+      if (!isMove(MI, Scratch))
         continue;
       Gate.consider(Rule::RedundantMove, MI);
       EarlierMoves Search(MI);

@@ -123,7 +123,7 @@ static size_t chainFirst(FoldingContext &F, ArrayRef<const Jump *> Far,
   return Served;
 }
 
-void chainJumps(FoldingContext &F) {
+void chainJumps(FoldingContext &F, const MachineBasicBlock *Prologue) {
   if (!F.Gate.enabled(Rule::ChainJumps) || !F.Sizes.hasShortJumps() ||
       F.MF.hasEHScopes())
     return;
@@ -135,9 +135,13 @@ void chainJumps(FoldingContext &F) {
       ByTarget[J.To].push_back(&J);
   if (ByTarget.empty())
     return;
+  F.Gate.consider(Rule::ChainJumps, F.MF.front());
   SmallVector<Gap, 16> Gaps;
   for (BlockChain Chain : allChains(F.CFG, F.MF))
-    Gaps.push_back({Chain.Last, Offsets.endOf(*Chain.Last)});
+    if (!declineIf(Prologue &&
+                       Offsets.endOf(*Chain.Last) <= Offsets.startOf(*Prologue),
+                   "the unwind table has no frame above the prologue"))
+      Gaps.push_back({Chain.Last, Offsets.endOf(*Chain.Last)});
   for (ArrayRef<const Jump *> Far : make_second_range(ByTarget))
     while (!Far.empty())
       Far = Far.drop_front(chainFirst(F, Far, Gaps));

@@ -47,22 +47,23 @@ static MachineBasicBlock *findPrologue(const FoldingContext &F,
   return Prologue;
 }
 
-void keepPrologueFirst(FoldingContext &F) {
+MachineBasicBlock *keepPrologueFirst(FoldingContext &F) {
   const Triple &Target = F.MF.getTarget().getTargetTriple();
   // A later pass gives each x86 block the directives that it needs.
   if (!F.MF.getFrameInfo().getStackSize() ||
       (Target.isX86() && !Target.isOSDarwin()))
-    return;
+    return nullptr;
   BitVector Outside(F.MF.getNumBlockIDs());
   MachineBasicBlock *Prologue = findPrologue(F, Outside);
   if (!Prologue)
-    return;
+    return nullptr;
   MachineBasicBlock &First = *find_if(F.MF, [&](const MachineBasicBlock &B) {
     return !Outside.test(B.getNumber());
   });
   BlockChain Early = chainOf(F.CFG, First), Late = chainOf(F.CFG, *Prologue);
   if (Early.First != Late.First)
     Late.moveBefore(Early.First->getIterator());
+  return Prologue;
 }
 
 } // namespace refold
