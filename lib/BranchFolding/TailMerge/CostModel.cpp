@@ -129,9 +129,9 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
                     Dropped.N->Frequency * float(Kept.Jumps - Dropped.Jumps);
   if (MoreJumps > 0 && F.isHot(*Dropped.B))
     return std::nullopt;
-  // A jump in place of one instruction, such as a tail call, saves next to
-  // nothing, and the odds that say it is rare are a guess.
-  if (MoreJumps > 0 && Instructions < 2 && !GoesByCount &&
+  // A jump to a bare tail call saves next to nothing, and loses a call site.
+  if (MoreJumps > 0 && Instructions == 1 &&
+      Dropped.T->taken(1)[0]->isReturn() && !GoesByCount &&
       !F.isCold(*Dropped.B))
     return std::nullopt;
   float Saved = float(Bytes + exitBytes(Dropped));

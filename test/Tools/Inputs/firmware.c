@@ -12,9 +12,8 @@ _Static_assert(sizeof(enum Small) == 1, "the enums of arm-none-eabi-gcc");
 
 volatile long Port;
 
-__attribute__((noinline)) _Noreturn void fail(const char *What,
-                                              const char *File, int Line,
-                                              const char *Function) {
+__attribute__((noinline)) _Noreturn void
+fail(const char *What, const char *File, int Line, const char *Function) {
   for (;;)
     Port = *What + *File + Line + *Function + puts(What);
 }

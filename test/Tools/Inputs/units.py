@@ -11,7 +11,7 @@ from refoldtools.fuzz.trial import Failure, Trial
 from refoldtools.measure import Cost, parse_pass_times
 from refoldtools.mutate.sources import reason_of
 from refoldtools.objects import with_relocation
-from refoldtools.process import ToolError, run
+from refoldtools.process import run
 from refoldtools.targets import X86_64
 
 

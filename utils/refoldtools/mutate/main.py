@@ -74,7 +74,7 @@ def generated_inputs(workspace: cli.Workspace, plugin: Path, functions: int) -> 
 
 
 def tests(workspace: cli.Workspace, plugin: Path, build: Path) -> Iterator[Command]:
-    lit = [workspace.llvm.tool("lit"), "-sv", "-j1", f"--param=plugin={plugin}"]
+    lit: Command = [workspace.llvm.tool("lit"), "-sv", "-j1", f"--param=plugin={plugin}"]
     listing = run([*lit, "--show-tests", *(build / "test" / name for name in TESTS)]).stdout
     for name in re.findall(r" :: (\S+)$", listing, re.MULTILINE):
         yield [*lit, build / "test" / name]

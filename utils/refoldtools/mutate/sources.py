@@ -23,7 +23,7 @@ class Mutant:
 def reason_of(arguments: str) -> str:
     """The string that ends the argument list with which `arguments` begins."""
     depth, pieces = 1, list[str]()
-    for token in map(re.Match.group, TOKEN.finditer(arguments)):
+    for token in TOKEN.findall(arguments):
         depth += (token == "(") - (token == ")")
         if not depth:
             break
