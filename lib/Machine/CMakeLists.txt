@@ -7,5 +7,6 @@ target_sources(RefoldObjects PRIVATE
   LoopVariantPointers.cpp
   MemOperands.cpp
   Operands.cpp
+  PhysLiveness.cpp
   RegisterFlags.cpp
 )

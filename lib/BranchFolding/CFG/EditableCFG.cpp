@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BranchFolding/CFG/EditableCFG.h"
+#include "Machine/PhysLiveness.h"
 #include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/Analysis.h"
-#include "llvm/CodeGen/LivePhysRegs.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -282,23 +282,8 @@ void EditableCFG::remove(MachineBasicBlock &B) {
 }
 
 void EditableCFG::updateLiveIns(MachineBasicBlock &B) const {
-  if (!TracksLiveness)
-    return;
-  LivePhysRegs Live;
-  computeLiveIns(Live, B);
-  B.clearLiveIns();
-  addLiveIns(B, Live);
-  B.sortUniqueLiveIns();
-}
-
-static bool isLiveOut(const MachineBasicBlock &B, Register Reg) {
-  const TargetRegisterInfo &TRI =
-      *B.getParent()->getSubtarget().getRegisterInfo();
-  return any_of(B.successors(), [&](const MachineBasicBlock *To) {
-    return any_of(To->liveins(), [&](const auto &LiveIn) {
-      return TRI.regsOverlap(LiveIn.PhysReg, Reg);
-    });
-  });
+  if (TracksLiveness)
+    recomputeLiveInList(B);
 }
 
 void EditableCFG::writeBranches(MachineBasicBlock &B) {
@@ -319,7 +304,7 @@ void EditableCFG::writeBranches(MachineBasicBlock &B) {
   // unless a rule has made it untrue.
   for (MachineOperand &MO : E.Cond)
     if (MO.isReg() && MO.isKill())
-      MO.setIsKill(TracksLiveness && !isLiveOut(B, MO.getReg()));
+      MO.setIsKill(TracksLiveness && !isLiveIntoSuccessor(B, MO.getReg()));
   eraseBranches(B);
   if (E.Kind == BranchKind::Conditional || E.TBB != Next)
     TII.insertBranch(B, E.TBB, E.FBB == Next ? nullptr : E.FBB, E.Cond,

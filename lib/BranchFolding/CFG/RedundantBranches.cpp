@@ -6,8 +6,8 @@
 //   b: ja out             =>   b:
 
 #include "BranchFolding/FoldingContext.h"
+#include "Machine/PhysLiveness.h"
 #include "Target/TargetTraits.h"
-#include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -27,17 +27,15 @@ bool branchHasEffect(const FoldingContext &F, MachineBasicBlock &B) {
 }
 
 static bool isDeadComputation(const FoldingContext &F, const MachineInstr &MI,
-                              const LiveRegUnits &Live) {
+                              const PhysLiveness &Live) {
   if (declineIf(!F.Motion.isMovable(MI) || MI.mayStore(),
                 "it does more than produce values"))
     return false;
-  const MachineRegisterInfo &MRI = F.MF.getRegInfo();
   return !MI.all_defs().empty() &&
          all_of(MI.all_defs(), [&](const MachineOperand &Def) {
            Register Reg = Def.getReg();
-           return require(Reg.isPhysical() &&
-                              (F.TRI.isConstantPhysReg(Reg) ||
-                               (!MRI.isReserved(Reg) && Live.available(Reg))),
+           return require(Reg.isPhysical() && (F.TRI.isConstantPhysReg(Reg) ||
+                                               Live.isFree(Reg)),
                           "something reads the result");
          });
 }
@@ -46,8 +44,7 @@ static void deleteDeadCompare(FoldingContext &F, MachineBasicBlock &B) {
   F.Gate.consider(Rule::DeadCompare, B);
   if (declineIf(clearsRegisters(F.MF), "the clearing looks dead"))
     return;
-  LiveRegUnits Live(F.TRI);
-  Live.addLiveOuts(B);
+  PhysLiveness Live(B, B.end());
   SmallVector<MachineInstr *, 8> DebugAfter;
   unsigned Seen = 0;
   for (MachineInstr &MI : make_early_inc_range(reverse(B))) {

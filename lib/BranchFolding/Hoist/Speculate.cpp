@@ -8,8 +8,8 @@
 
 #include "BranchFolding/Hoist/BranchSequence.h"
 #include "Machine/Attachments.h"
+#include "Machine/PhysLiveness.h"
 #include "Target/TargetTraits.h"
-#include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -31,19 +31,14 @@ static bool isHarmless(const FoldingContext &F, const MachineInstr &MI) {
                  [](const MachineOperand &MO) { return MO.readsReg(); });
 }
 
-static bool writesOnlyDeadRegisters(const FoldingContext &F,
-                                    ArrayRef<MachineInstr *> Body,
+static bool writesOnlyDeadRegisters(ArrayRef<MachineInstr *> Body,
                                     const MachineBasicBlock &OtherSucc) {
-  LiveRegUnits Live(F.TRI);
-  Live.addLiveIns(OtherSucc);
+  PhysLiveness Live = PhysLiveness::atEntry(OtherSucc);
   for (const MachineInstr *MI : Body)
-    for (const MachineOperand &Def : MI->all_defs()) {
-      Register Reg = Def.getReg();
-      if (declineIf(!Reg.isPhysical() || F.MF.getRegInfo().isReserved(Reg) ||
-                        !Live.available(Reg),
+    for (const MachineOperand &Def : MI->all_defs())
+      if (declineIf(!Live.isFree(Def.getReg()),
                     "the other path needs what is there"))
         return false;
-    }
   return true;
 }
 
@@ -90,7 +85,7 @@ static bool speculateSuccessor(FoldingContext &F, MachineBasicBlock &Succ) {
     Body.push_back(&MI);
   }
   if (Body.empty() || !pays(F, From, Succ, OtherSucc, Body.size()) ||
-      !writesOnlyDeadRegisters(F, Body, OtherSucc))
+      !writesOnlyDeadRegisters(Body, OtherSucc))
     return false;
 
   BranchSequence Ending(F, From, /*FarCompare=*/true);

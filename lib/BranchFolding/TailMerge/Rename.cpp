@@ -6,7 +6,7 @@
 //   b: rcx = Y; STORE killed rcx    =>    b: rax = Y; STORE killed rax
 
 #include "BranchFolding/TailMerge/Tail.h"
-#include "llvm/CodeGen/LiveRegUnits.h"
+#include "Machine/PhysLiveness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -126,16 +126,12 @@ static bool mayRename(const FoldingContext &F, const Renaming &R,
 static std::optional<Operands>
 findLiveRange(const FoldingContext &F, const Renaming &R, MachineInstr &Last) {
   MachineBasicBlock &B = *Last.getParent();
-  LiveRegUnits Live(F.TRI);
-  Live.addLiveOuts(B);
-  MachineBasicBlock::reverse_iterator At = B.rbegin();
-  for (; &*At != &Last; ++At)
-    if (!At->isDebugInstr())
-      Live.stepBackward(*At);
+  MachineBasicBlock::reverse_iterator At(Last);
+  PhysLiveness Live(B, std::next(PhysLiveness::Position(Last)));
   // What the last reader writes begins a live range of its own.
   for (const MachineOperand &Def : Last.all_defs())
-    Live.removeReg(Def.getReg());
-  if (declineIf(!Live.available(R.Old), "the old register is read again later"))
+    Live.remove(Def.getReg());
+  if (declineIf(Live.isLive(R.Old), "the old register is read again later"))
     return std::nullopt;
 
   Operands Range;
@@ -143,14 +139,14 @@ findLiveRange(const FoldingContext &F, const Renaming &R, MachineInstr &Last) {
   for (MachineInstr &MI : make_range(At, B.rend())) {
     if (dependsOnDebugInfo(MI))
       continue;
-    if (declineIf(!Live.available(R.New),
+    if (declineIf(Live.isLive(R.New),
                   "the new register holds another value here"))
       return std::nullopt;
     if (declineIf(++Seen > Window || F.Motion.isBarrier(MI),
                   "the operands do not describe all that it does"))
       return std::nullopt;
     Live.stepBackward(MI);
-    bool IsFirst = &MI != &Last && Live.available(R.Old);
+    bool IsFirst = &MI != &Last && !Live.isLive(R.Old);
     for (MachineOperand &MO : MI.operands()) {
       if (!MO.isReg() || (MO.isDef() && &MI == &Last && !MO.isEarlyClobber()))
         continue;

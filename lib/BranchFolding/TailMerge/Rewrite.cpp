@@ -4,7 +4,7 @@
 
 #include "BranchFolding/TailMerge/Tail.h"
 #include "Machine/InstrEquivalence.h"
-#include "llvm/CodeGen/LivePhysRegs.h"
+#include "Machine/PhysLiveness.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -17,14 +17,10 @@ namespace refold {
 static void defineMissing(FoldingContext &F, MachineBasicBlock &B,
                           MachineBasicBlock::iterator At,
                           const LivePhysRegs &Needed) {
-  LivePhysRegs Live(F.TRI);
-  Live.addLiveOuts(B);
-  for (const MachineInstr &MI : reverse(make_range(At, B.end())))
-    Live.stepBackward(MI);
-
+  PhysLiveness Live(B, At);
   SmallVector<MCPhysReg, 8> Missing;
   for (MCPhysReg Reg : Needed)
-    if (Live.available(F.MF.getRegInfo(), Reg))
+    if (Live.isFree(Reg))
       Missing.push_back(Reg);
   sort(Missing);
   for (MCPhysReg Reg : Missing)
@@ -39,10 +35,7 @@ defineMissingOnAllPaths(FoldingContext &F, ArrayRef<Tail *> Tails,
                         ArrayRef<MachineBasicBlock::iterator> Starts) {
   LivePhysRegs Needed(F.TRI), Live(F.TRI);
   for (auto [T, Start] : zip(Tails, Starts)) {
-    Live.clear();
-    Live.addLiveOutsNoPristines(T->block());
-    for (const MachineInstr &MI : reverse(make_range(Start, T->block().end())))
-      Live.stepBackward(MI);
+    findNeededRegisters(T->block(), Start, Live);
     for (MCPhysReg Reg : Live)
       Needed.addReg(Reg);
   }
