@@ -1,5 +1,6 @@
 ; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ; Skipping the header's repeated test would enter the loop in its middle.
+; REQUIRES: llvm-22
 ; RUN: %llc -mtriple=nvptx64 -refold-force-bold -refold-stats %s -o /dev/null 2>&1 \
 ; RUN:   | FileCheck %s --implicit-check-not=repeated-test
 ; CHECK: refold: bypass-empty
