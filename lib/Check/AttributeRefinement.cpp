@@ -115,9 +115,11 @@ StringRef AttributeRefinement::compareAccesses(const Instr &Old,
     StringRef Problem;
     // Stock lists the operands of all the copies.
     for (const MachineMemOperand *Is :
-         Strict ? New.Accesses.slice(Index, 1) : New.Accesses)
-      if ((Problem = falseClaim(*Was, *Is, Old.Invariant)).empty())
+         Strict ? New.Accesses.slice(Index, 1) : New.Accesses) {
+      Problem = falseClaim(*Was, *Is, Old.Invariant);
+      if (Problem.empty())
         break;
+    }
     if (!Problem.empty())
       return Problem;
   }

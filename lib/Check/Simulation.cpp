@@ -392,15 +392,16 @@ Finding Simulation::finishSegments(Path &P) {
     branchAlone(P);
     return std::nullopt;
   }
-  if ((Problem = Pairs.dropUnpairedOld(P.State, P.Doubt)))
-    return Problem;
+  if (Finding Missing = Pairs.dropUnpairedOld(P.State, P.Doubt))
+    return Missing;
   for (Side S : {Old, New}) {
     P.Known[S].Test = Was.Ends == Ending::Branch ? Tests[S] : nullptr;
     if (P.Known[S].Test)
       P.State.Registers[S].readInputs(*Tests[S], P.Tested[S]);
   }
-  if (Tests[Old] &&
-      (Problem = Pairs.runDecisions(P.State, *Tests[Old], *Tests[New])))
+  if (Tests[Old])
+    Problem = Pairs.runDecisions(P.State, *Tests[Old], *Tests[New]);
+  if (Problem)
     return Problem;
   if (Was.Ends == Ending::Spin || Was.Targets.empty()) {
     Pairs.dropSpeculated(P.State, /*AtEnd=*/true);
@@ -469,7 +470,8 @@ Finding Simulation::follow(Path &P) {
       const Segment &Here = segment(P, Old);
       if (Here.Ends == Ending::Goto)
         moveTo(P, Old, Here.Targets[0].To);
-      if ((Arrived = Here.Ends == Ending::Goto || isDecided(P, Old)))
+      Arrived = Here.Ends == Ending::Goto || isDecided(P, Old);
+      if (Arrived)
         continue;
       if (leadsToErasedBranch(P.At[Old].Segment)) {
         branchAlone(P);
@@ -536,7 +538,9 @@ Finding Simulation::run() {
       P = std::move(Forks.back());
       Forks.pop_back();
     }
-    if (Problem || (Problem = follow(P)))
+    if (!Problem)
+      Problem = follow(P);
+    if (Problem)
       return P.Doubt ? P.Doubt : Problem;
     if (Budget <= 0)
       return undecided("the two versions do not come level often enough");

@@ -29,7 +29,8 @@ static bool isShortExit(FoldingContext &F, const MachineBasicBlock &B,
   for (const MachineInstr &MI : B) {
     if (dependsOnDebugInfo(MI))
       continue;
-    if ((Bytes += F.Sizes.bytes(MI)) > Limit || ++Count > Limit)
+    Bytes += F.Sizes.bytes(MI);
+    if (Bytes > Limit || ++Count > Limit)
       return false;
     if (declineIf(MI.isNotDuplicable() || MI.isConvergent() || MI.isCall() ||
                       MI.isBundled() || MI.isInlineAsm() || MI.isLabel() ||
