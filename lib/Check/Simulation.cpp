@@ -482,12 +482,18 @@ Finding Simulation::follow(Path &P) {
       continue;
     if (!Next[Old] && !Next[New])
       return finishSegments(P);
+    bool WasLevel = P.State.isLevel();
     if (Finding Problem = Pairs.advance(P.State, Next))
       return Problem;
     for (Side S : {Old, New})
       P.At[S].Next += Next[S] != nullptr;
     if (Next[New])
       P.WaitingSince.reset();
+    if (!WasLevel && P.State.isLevel()) {
+      P.Branches = 0;
+      // The new code has caught up with the old, at the start of a segment.
+      Arrived = SkipsGotos && P.At[Old].Next == segment(P, Old).Begin;
+    }
   }
   return std::nullopt;
 }

@@ -16,10 +16,6 @@ from ..targets import Target
 NO_FOLDING = ("-disable-branch-fold", "-enable-tail-merge=0")
 # Debug instructions change how LLVM's outliner numbers its functions.
 NO_OUTLINER = "-enable-machine-outliner=never"
-# The call that RISC-V's outliner inserts is described as a barrier, which the verifier notices
-# wherever it happens to end a block.
-OUTLINER_FAULT = re.compile(r"# After Machine Outliner\n.*PseudoCALLReg.*"
-                            r"(\*\*\* Bad machine code: [^\n]*ends with a barrier.*)", re.DOTALL)
 
 
 class Fault(Enum):
@@ -96,8 +92,6 @@ class Trial:
                               cwd=self.directory, timeout=COMPILE_SECONDS)
         if outcome.ok:
             return self.directory / output
-        if known := OUTLINER_FAULT.search(outcome.stderr):
-            raise Unusable(f"after LLVM's outliner: {known[1]}")
         stock = self.stock_llc([*arguments, "-o", "/dev/null"])
         raise compile_failure(outcome) if stock.ok else Unusable(stock.describe())
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..cli import Workspace
-from ..execution import MACHINE_VERIFIER, RUN_SECONDS, VERIFY, run_llc, verdicts
+from ..execution import MACHINE_VERIFIER, OUTLINER_FAULT, RUN_SECONDS, VERIFY, run_llc, verdicts
 from ..process import ToolError, attempt, run
 from ..targets import Target
 from ..toolchain import Backend
@@ -105,6 +105,9 @@ class Batch:
             code, program = directory / "programs.o", directory / "programs"
             compiled = run_llc(backend.command(MACHINE_VERIFIER, *self.target.object_flags,
                                                module, "-o", code), directory)
+            if not compiled.ok and OUTLINER_FAULT.search(compiled.stderr):
+                compiled = run_llc(backend.command(*self.target.object_flags, module, "-o", code),
+                                   directory)
             if not compiled.ok:
                 return self.not_built(compiled.describe(), compiled.stderr)
             linked = attempt(self.target.link_command([code, self.driver()], program))
