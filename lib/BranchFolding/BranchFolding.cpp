@@ -93,6 +93,16 @@ float FoldingContext::worth(const MachineBasicBlock &B, float Bytes,
   return Bytes - BytesPerExecuted * MoreExecuted;
 }
 
+bool FoldingContext::mayMerge(const MachineInstr &A, const MachineInstr &B) {
+  if (!areEquivalent(A, B))
+    return false;
+  // Reading the IR is slow, and most functions have no two such alike.
+  if (!mayHaveLostNoMerge(A) || std::exchange(RestoredNoMerge, true))
+    return true;
+  restoreNoMerge(MF);
+  return areEquivalent(A, B);
+}
+
 void FoldingContext::mergeInstrs(MachineInstr &Kept,
                                  const MachineInstr &Dropped) {
   assert(Kept.getOpcode() == Dropped.getOpcode() && &Kept != &Dropped);
@@ -188,12 +198,12 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
 
   FoldingContext F(MF, In, Gate);
   bool Merge = mayMergeTails(In);
-  if (Merge)
-    restoreNoMerge(MF);
   PaddingFrequencies Padding;
+  bool MayRealign =
+      In.Phase == FoldPhase::AfterPlacement && !isAlignmentForced(MF);
   if (!F.afterPlacement())
     removeUnreachable(F);
-  else if (!isAlignmentForced(MF))
+  if (MayRealign)
     Padding = measurePadding(F);
   cleanUp(F);
   if (In.Phase == FoldPhase::SizeLayout)
@@ -215,6 +225,8 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     maximizeFallThroughs(F);
   else
     arrangeFallThroughs(F);
+  if (MayRealign)
+    favorFrequentEdges(F);
   shortenJumps(F);
   const MachineBasicBlock *Prologue = keepPrologueFirst(F);
   if (F.afterPlacement()) {

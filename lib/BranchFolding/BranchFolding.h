@@ -56,6 +56,8 @@ bool guardSharedPHIs(llvm::MachineFunction &MF, RuleGate &Gate);
 
 /// Flags as `nomerge` the calls and traps that the IR marks so.
 void restoreNoMerge(llvm::MachineFunction &MF);
+/// Whether \p MI is of a kind that restoreNoMerge() flags.
+bool mayHaveLostNoMerge(const llvm::MachineInstr &MI);
 
 /// Flags as `nomerge` what the copies of stock's folder inside block placement
 /// and the if-converter would merge wrongly.

@@ -14,6 +14,8 @@ target_sources(RefoldObjects PRIVATE
   Layout/BranchRanges.cpp
   Layout/FarJumps.cpp
   Layout/SizeLayout.cpp
+  Layout/SpeedLayout.cpp
+  Layout/FallThroughMatching.cpp
   Layout/FallThroughs.cpp
   Layout/PrologueOrder.cpp
   TailMerge/Candidates.cpp

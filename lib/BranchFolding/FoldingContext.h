@@ -38,9 +38,16 @@ struct FoldingContext {
     return jumpBytes(From, To, CFG[From].Branch.Cond);
   }
 
+  /// Whether \p To may come straight after \p From.
+  bool mayFollow(const MachineBasicBlock &From,
+                 const MachineBasicBlock &To) const;
+  /// The same, and no padding would be executed.
   bool mayFallInto(const MachineBasicBlock &From,
-                   const MachineBasicBlock &To) const;
+                   const MachineBasicBlock &To) const {
+    return (To.getAlignment() == 1 || !afterPlacement()) && mayFollow(From, To);
+  }
 
+  bool mayMerge(const llvm::MachineInstr &A, const llvm::MachineInstr &B);
   /// Makes \p Kept fit to stand for the equivalent \p Dropped.
   void mergeInstrs(llvm::MachineInstr &Kept, const llvm::MachineInstr &Dropped);
 
@@ -54,6 +61,7 @@ struct FoldingContext {
   SizeModel &Sizes;
   FrameStates Frames{Motion};
   float PeakFrequency = 0;
+  bool RestoredNoMerge = false;
   /// Computed on demand.
   mutable std::optional<bool> NamesTableEarly;
   std::optional<BlockOffsets> Offsets;
@@ -69,6 +77,7 @@ bool hoistCommonCode(FoldingContext &F);
 bool speculateSuccessors(FoldingContext &F);
 void arrangeFallThroughs(FoldingContext &F);
 void maximizeFallThroughs(FoldingContext &F);
+void favorFrequentEdges(FoldingContext &F);
 using PaddingFrequencies =
     llvm::SmallVector<std::pair<MachineBasicBlock *, float>, 4>;
 PaddingFrequencies measurePadding(FoldingContext &F);

@@ -18,6 +18,14 @@ namespace {
 /// ranges have since lost, and those cannot be taken out one by one.
 void refill(const MachineFunction &MF, LiveIntervals &LIS, VirtRegMap &VRM,
             LiveRegMatrix &Matrix) {
+  // The rewriter is its last reader, and asks only about undefined lanes.
+  if (!MF.getRegInfo().subRegLivenessEnabled() ||
+      none_of(seq(MF.getRegInfo().getNumVirtRegs()), [&](unsigned Index) {
+        Register Reg = Register::index2VirtReg(Index);
+        return LIS.hasInterval(Reg) &&
+               MF.getRegInfo().shouldTrackSubRegLiveness(Reg);
+      }))
+    return;
   for (unsigned Unit : seq(VRM.getTargetRegInfo().getNumRegUnits()))
     Matrix.getLiveUnions()[Unit].clear();
   Matrix.invalidateVirtRegs();

@@ -2,6 +2,7 @@
 target_sources(RefoldObjects PRIVATE
   InterferenceGraph.cpp
   ColorMap.cpp
+  Preferences.cpp
   Recolor.cpp
   Search.cpp
 )

@@ -2,6 +2,7 @@
 
 #include "Recolor/ColorMap.h"
 #include "Target/TargetTraits.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
@@ -25,12 +26,21 @@ ColorMap::ColorMap(const MachineFunction &MF) {
       if (Registers[C])
         continue;
       Registers[C] = Reg;
-      All |= setOf(C);
       for (MCRegAliasIterator Alias(Reg, &TRI, /*IncludeSelf=*/true);
            Alias.isValid(); ++Alias)
         Overlaps[MCRegister(*Alias).id()] |= setOf(C);
     }
   }
+  for (auto [Reg, Colors] : enumerate(Overlaps))
+    if (Colors)
+      Colored.push_back(Reg);
+}
+
+ColorSet ColorMap::namedIn(const MachineFunction &MF) const {
+  ColorSet Named = 0;
+  for (MCPhysReg Reg : Colored)
+    Named |= MF.getRegInfo().reg_empty(Reg) ? 0 : Overlaps[Reg];
+  return Named;
 }
 
 } // namespace refold::recolor

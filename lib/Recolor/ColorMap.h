@@ -31,12 +31,13 @@ public:
   /// The colors that \p Reg overlaps.
   ColorSet colorsOf(llvm::MCRegister Reg) const { return Overlaps[Reg.id()]; }
   llvm::MCRegister registerOf(Color C) const { return Registers[C]; }
-  ColorSet all() const { return All; }
+  /// The colors that some operand of \p MF names.
+  ColorSet namedIn(const llvm::MachineFunction &MF) const;
 
 private:
   std::vector<ColorSet> Overlaps;
   std::array<llvm::MCRegister, NumColors> Registers = {};
-  ColorSet All = 0;
+  std::vector<llvm::MCPhysReg> Colored;
 };
 
 } // namespace refold::recolor

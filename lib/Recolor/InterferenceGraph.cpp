@@ -3,6 +3,7 @@
 #include "Recolor/InterferenceGraph.h"
 #include "Support/Trace.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -13,7 +14,7 @@ NodeId InterferenceGraph::fixedNode(MCRegister Reg) const {
   return has_single_bit(Set) ? countr_zero(Set) : NoNode;
 }
 
-const InterferenceGraph::ClassColors &
+InterferenceGraph::ClassColors &
 InterferenceGraph::colorsOf(const TargetRegisterClass &Class) {
   auto [Known, IsNew] = Classes.try_emplace(&Class);
   ClassColors &Result = Known->second;
@@ -65,20 +66,23 @@ void InterferenceGraph::addVirtualRegisters(LiveIntervals &LIS,
       continue;
     }
     Nodes.push_back({Reg, Color(Id), Class.Allowed, {}});
-    addRange(Range, Id = Nodes.size() - 1, 0);
+    Id = Nodes.size() - 1;
   }
 }
 
 void InterferenceGraph::addPhysicalRegisters(LiveIntervals &LIS) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  ColorSet Wanted = 0;
+  ColorSet Wanted = 0, Named = Colors.namedIn(MF);
   for (const Node &N : Nodes)
     Wanted |= N.Allowed;
   forEachColor(Wanted, [&](Color C) {
     MCRegister Reg = Colors.registerOf(C);
     const LiveRange *Previous = nullptr;
     for (auto Unit : TRI.regunits(Reg)) {
+      // A range is slow to compute, and is there already for a live-in.
+      if (!(Named & setOf(C)) && !LIS.getCachedRegUnit(Unit))
+        continue;
       const LiveRange &Range = LIS.getRegUnit(Unit);
       // The parts of a register mostly live and die together.
       if (!Range.empty() &&
@@ -91,17 +95,51 @@ void InterferenceGraph::addPhysicalRegisters(LiveIntervals &LIS) {
   });
 }
 
+/// A mask may keep a register's lower half and not the rest, so it is asked
+/// about the registers of the node's own class.
+void InterferenceGraph::noteCall(NodeId Across, const uint32_t *Mask) {
+  if (std::exchange(LastMasks[Across], Mask) == Mask)
+    return;
+  Node &N = Nodes[Across];
+  ClassColors &Class = colorsOf(*MF.getRegInfo().getRegClass(N.Reg));
+  if (std::exchange(Class.Mask, Mask) != Mask) {
+    Class.Kept = Class.Allowed;
+    forEachColor(Class.Allowed, [&](Color C) {
+      if (declineIf(MachineOperand::clobbersPhysReg(Mask, Class.Registers[C]),
+                    "a call clobbers the register"))
+        Class.Kept &= ~setOf(C);
+    });
+  }
+  N.Allowed &= Class.Kept;
+}
+
 /// One sweep in program order. Few segments are open at a time, since each has
 /// a register of its own.
-void InterferenceGraph::connect() {
+void InterferenceGraph::sweep(const LiveIntervals &LIS) {
   sort(Segments,
        [](const Segment &A, const Segment &B) { return A.Start < B.Start; });
   SmallVector<std::pair<NodeId, NodeId>, 0> Pairs;
-  SmallVector<unsigned, 0> Ends(Nodes.size());
+  Pairs.reserve(8 * Segments.size());
   SmallVector<Segment, NumColors> Open;
+  LastMasks.resize(Nodes.size());
+  ArrayRef<SlotIndex> Calls = LIS.getRegMaskSlots();
+  size_t Call = 0;
+  auto PassCallsBefore = [&](unsigned Limit) {
+    for (; Call != Calls.size(); ++Call) {
+      unsigned At = Zero.distance(Calls[Call]);
+      if (At >= Limit)
+        break;
+      for (const Segment &S : Open)
+        if (S.Owner != NoNode && S.End > At)
+          noteCall(S.Owner, LIS.getRegMaskBits()[Call]);
+    }
+  };
   for (const Segment &Next : Segments) {
-    erase_if(Open, [&](const Segment &S) { return S.End <= Next.Start; });
-    for (const Segment &S : Open)
+    PassCallsBefore(Next.Start);
+    Segment *Kept = Open.begin();
+    for (const Segment &S : Open) {
+      if (S.End <= Next.Start)
+        continue;
       if (S.Owner == NoNode || Next.Owner == NoNode) {
         if (S.Owner != Next.Owner)
           Nodes[std::min(S.Owner, Next.Owner)].Allowed &=
@@ -109,20 +147,39 @@ void InterferenceGraph::connect() {
       } else if (Nodes[S.Owner].Assigned / BankSize ==
                  Nodes[Next.Owner].Assigned / BankSize) {
         Pairs.emplace_back(S.Owner, Next.Owner);
-        ++Ends[S.Owner];
-        ++Ends[Next.Owner];
       }
+      *Kept++ = S;
+    }
+    Open.erase(Kept, Open.end());
     Open.push_back(Next);
   }
-  Edges.resize_for_overwrite(2 * Pairs.size());
-  unsigned Start = 0;
-  for (auto [N, End] : zip(Nodes, Ends)) {
-    N.Neighbours = ArrayRef(Edges).slice(Start, End);
-    Start += std::exchange(End, Start);
+  PassCallsBefore(~0U);
+  listNeighbours(Pairs);
+}
+
+/// Two ranges of many segments meet many times, and are listed once.
+void InterferenceGraph::listNeighbours(
+    ArrayRef<std::pair<NodeId, NodeId>> Pairs) {
+  SmallVector<unsigned, 0> Ends(Nodes.size());
+  for (auto [A, B] : Pairs) {
+    ++Ends[A];
+    ++Ends[B];
   }
+  std::exclusive_scan(Ends.begin(), Ends.end(), Ends.begin(), 0U);
+  Edges.resize_for_overwrite(2 * Pairs.size());
   for (auto [A, B] : Pairs) {
     Edges[Ends[A]++] = B;
     Edges[Ends[B]++] = A;
+  }
+  SmallVector<NodeId, 0> ListedFor(Nodes.size(), NoNode);
+  unsigned Read = 0, Written = 0;
+  for (NodeId N = 0; N != Nodes.size(); ++N) {
+    unsigned First = Written;
+    for (; Read != Ends[N]; ++Read) {
+      NodeId Other = Edges[Written] = Edges[Read];
+      Written += std::exchange(ListedFor[Other], N) != N;
+    }
+    Nodes[N].Neighbours = ArrayRef(Edges).slice(First, Written - First);
   }
 }
 
@@ -130,29 +187,21 @@ InterferenceGraph::InterferenceGraph(const MachineFunction &MF,
                                      const ColorMap &Colors, LiveIntervals &LIS,
                                      const VirtRegMap &VRM)
     : MF(MF), Colors(Colors), Zero(LIS.getSlotIndexes()->getZeroIndex()) {
+  Nodes.reserve(NumColors + MF.getRegInfo().getNumVirtRegs());
   for (Color C = 0; C != NumColors; ++C)
     Nodes.push_back({Register(), C, 0, {}});
   addVirtualRegisters(LIS, VRM);
-  if (Nodes.size() == NumColors)
-    return;
-  addPhysicalRegisters(LIS);
-  connect();
+}
 
-  // A mask may keep a register's lower half and not the rest, so it is asked
-  // about the registers of each node's own class.
-  BitVector Kept;
-  for (Node &N : drop_begin(Nodes, NumColors)) {
-    if (LIS.checkRegMaskInterference(LIS.getInterval(N.Reg), Kept)) {
-      const ClassColors &Class = colorsOf(*MF.getRegInfo().getRegClass(N.Reg));
-      forEachColor(N.Allowed, [&](Color C) {
-        if (declineIf(!Kept[Class.Registers[C]],
-                      "a call clobbers the register"))
-          N.Allowed &= ~setOf(C);
-      });
-    }
-    // The allocator lets a copy of a fixed register overlap it.
+void InterferenceGraph::connect(LiveIntervals &LIS) {
+  Segments.reserve(4 * Nodes.size());
+  for (NodeId N = NumColors; N != Nodes.size(); ++N)
+    addRange(LIS.getInterval(Nodes[N].Reg), N, 0);
+  addPhysicalRegisters(LIS);
+  sweep(LIS);
+  // The allocator lets a copy of a fixed register overlap it.
+  for (Node &N : drop_begin(Nodes, NumColors))
     N.Allowed |= setOf(N.Assigned);
-  }
 }
 
 } // namespace refold::recolor

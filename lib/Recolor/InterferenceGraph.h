@@ -18,7 +18,7 @@ struct Node {
   Color Assigned = 0;
   /// By its class, and by the fixed registers and calls that it lives across.
   ColorSet Allowed = 0;
-  /// The other nodes that are live at the same time. Some may repeat.
+  /// The other nodes that are live at the same time.
   llvm::ArrayRef<NodeId> Neighbours;
 };
 
@@ -29,6 +29,10 @@ public:
 
   InterferenceGraph(const llvm::MachineFunction &MF, const ColorMap &Colors,
                     llvm::LiveIntervals &LIS, const llvm::VirtRegMap &VRM);
+
+  /// Until this is called, nodes have no neighbours and only their class limits
+  /// them.
+  void connect(llvm::LiveIntervals &LIS);
 
   /// NoNode if \p Reg has no one color.
   NodeId nodeOf(llvm::Register Reg) const {
@@ -46,6 +50,9 @@ private:
   struct ClassColors {
     ColorSet Allowed = 0;
     std::array<llvm::MCPhysReg, NumColors> Registers = {};
+    /// The mask last asked about, and the colors that it keeps.
+    const uint32_t *Mask = nullptr;
+    ColorSet Kept = 0;
   };
   /// A segment of a node, or else a stretch in which some colors are taken.
   struct Segment {
@@ -55,12 +62,14 @@ private:
   };
 
   NodeId fixedNode(llvm::MCRegister Reg) const;
-  const ClassColors &colorsOf(const llvm::TargetRegisterClass &Class);
+  ClassColors &colorsOf(const llvm::TargetRegisterClass &Class);
   void addRange(const llvm::LiveRange &Range, NodeId Owner, ColorSet Taken);
   void addVirtualRegisters(llvm::LiveIntervals &LIS,
                            const llvm::VirtRegMap &VRM);
   void addPhysicalRegisters(llvm::LiveIntervals &LIS);
-  void connect();
+  void noteCall(NodeId Across, const uint32_t *Mask);
+  void sweep(const llvm::LiveIntervals &LIS);
+  void listNeighbours(llvm::ArrayRef<std::pair<NodeId, NodeId>> Pairs);
 
   const llvm::MachineFunction &MF;
   const ColorMap &Colors;
@@ -68,6 +77,8 @@ private:
   llvm::SmallDenseMap<const llvm::TargetRegisterClass *, ClassColors, 8>
       Classes;
   llvm::SmallVector<NodeId, 0> ByIndex, Edges;
+  /// By node: the mask of the last call that it was found to live across.
+  llvm::SmallVector<const uint32_t *, 0> LastMasks;
   llvm::SmallVector<Segment, 0> Segments;
 };
 

@@ -92,8 +92,8 @@ void Search::rollBack(size_t Length) {
 }
 
 /// Keeps the change that began with \p N, or takes it back.
-bool Search::settle(NodeId N, Approval Admit) {
-  if (Gain <= 0 || !Admit(Nodes[N])) {
+bool Search::settle(Rule Why, NodeId N, Approval Admit) {
+  if (Gain <= 0 || !Admit(Why, Nodes[N])) {
     rollBack(0);
     return false;
   }
@@ -170,6 +170,18 @@ void Search::restoreTies(NodeId N, Color From, unsigned Depth) {
   }
 }
 
+/// The rule that gains most by \p N's leaving \p Was.
+Rule Search::reasonFor(NodeId N, Color Was) const {
+  std::pair<int64_t, Rule> Best(0, Rule::Recolor);
+  for (unsigned Index : preferencesOf(N)) {
+    const Preference &P = Preferences[Index];
+    ColorSet Good = satisfying(P, N);
+    if ((Good & setOf(Nodes[N].Assigned)) && !(Good & setOf(Was)))
+      Best = std::max(Best, std::pair(P.Weight, P.Origin));
+  }
+  return Best.second;
+}
+
 void Search::improve(NodeId N, Approval Admit) {
   ColorSet Own = setOf(Nodes[N].Assigned), Wished = 0;
   Gains Worth;
@@ -197,9 +209,9 @@ void Search::improve(NodeId N, Approval Admit) {
         Best = C;
     });
     Wished &= ~setOf(Best);
-    if (!move(N, Best, 0))
+    if (!move(N, Best, 0) || Gain <= 0)
       rollBack(0);
-    else if (settle(N, Admit))
+    else if (settle(reasonFor(N, Trail[0].Was), N, Admit))
       return;
   }
 }
@@ -222,7 +234,7 @@ void Search::exchange(Color A, Color B, Approval Admit) {
     assign(N, To);
   }
   if (!Trail.empty())
-    settle(Trail[0].N, Admit);
+    settle(Rule::PermuteSaved, Trail[0].N, Admit);
 }
 
 } // namespace refold::recolor

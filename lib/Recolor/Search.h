@@ -3,22 +3,9 @@
 #ifndef REFOLD_RECOLOR_SEARCH_H
 #define REFOLD_RECOLOR_SEARCH_H
 
-#include "Recolor/InterferenceGraph.h"
-#include "Target/SizeModel.h"
+#include "Recolor/Preferences.h"
 
 namespace refold::recolor {
-
-/// Something that is saved if some nodes have the right colors: a copy, or the
-/// long form of an instruction.
-struct Preference {
-  static constexpr unsigned Size = ShortForm::MaxRegisters;
-
-  /// If there are fewer, the last is repeated.
-  NodeId Nodes[Size];
-  ColorSet Sets[Size];
-  int64_t Weight;
-  SoftTie Tie;
-};
 
 /// Improves a coloring by local search, within a budget that is linear in the
 /// size of the graph.
@@ -29,7 +16,7 @@ public:
          llvm::ArrayRef<int64_t> SaveCosts);
 
   /// Is asked before each improvement is kept.
-  using Approval = llvm::function_ref<bool(const Node &)>;
+  using Approval = llvm::function_ref<bool(Rule, const Node &)>;
 
   /// Exchanges two colors throughout, if that gains.
   void exchange(Color A, Color B, Approval Admit);
@@ -45,7 +32,8 @@ private:
   ColorSet satisfying(const Preference &P, NodeId N) const;
   void assign(NodeId N, Color C);
   void rollBack(size_t Length);
-  bool settle(NodeId N, Approval Admit);
+  bool settle(Rule Why, NodeId N, Approval Admit);
+  Rule reasonFor(NodeId N, Color Was) const;
   Color bestOf(NodeId N, ColorSet Candidates);
   bool move(NodeId N, Color To, unsigned Depth);
   void restoreTies(NodeId N, Color From, unsigned Depth);

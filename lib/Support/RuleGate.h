@@ -20,7 +20,10 @@ namespace refold {
 class RuleGate {
 public:
   explicit RuleGate(const llvm::MachineFunction &MF);
-  ~RuleGate() { trace::end(); }
+  ~RuleGate() {
+    if (Traces)
+      trace::end();
+  }
 
   /// Whether looking for \p R is worth while.
   bool enabled(Rule R) const { return !Disabled[static_cast<unsigned>(R)]; }

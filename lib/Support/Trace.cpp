@@ -35,7 +35,10 @@ void begin(Rule R, const MachineBasicBlock &MBB, const MachineInstr *MI) {
 
 void end() { Prefix.clear(); }
 
-void declined(StringRef Why) { print("declined: " + Why); }
+void declined(StringRef Why) {
+  if (options().TracedRules.any())
+    print("declined: " + Why);
+}
 
 void applied(Rule R) { print("applied " + ruleInfo(R).Name); }
 

@@ -17,6 +17,7 @@ TargetTraits aarch64Traits() {
   Traits.PseudosDeclareWrites = true;
   Traits.Speculatable = Speculatable;
   Traits.RegisterBanks = Banks;
+  Traits.OutlinedArguments = 0xF;
   return Traits;
 }
 

@@ -86,6 +86,7 @@ TargetTraits armTraits() {
   Traits.RunsIfConverter = true;
   Traits.Speculatable = Speculatable;
   Traits.RegisterBanks = Banks;
+  Traits.OutlinedArguments = 0xF;
   Traits.CreateSizeModel = createModel;
   return Traits;
 }

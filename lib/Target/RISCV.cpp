@@ -96,6 +96,7 @@ TargetTraits riscvTraits() {
   Traits.PseudosDeclareWrites = true;
   Traits.Speculatable = Speculatable;
   Traits.RegisterBanks = Banks;
+  Traits.OutlinedArguments = 0xF << 10;
   Traits.CreateSizeModel = createModel;
   // The loop that probes the stack takes t1 and t2, and __riscv_save_N takes
   // t1.

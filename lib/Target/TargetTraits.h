@@ -31,6 +31,9 @@ struct TargetTraits {
   /// The register classes within which values are renamed. Each has at most 32
   /// registers, with distinct encodings and no overlap.
   llvm::ArrayRef<llvm::StringLiteral> RegisterBanks;
+  /// The first four argument registers, if the machine outliner runs by default
+  /// under minsize.
+  EncodingSet OutlinedArguments = 0;
   /// The registers of the first bank that a prologue may overwrite without
   /// asking, wherever shrink wrapping puts it. LLVM relies on their being late
   /// in the allocation order. Null if there are none.

@@ -34,7 +34,8 @@ namespace {
 
 class X86SizeModel : public SizeModel {
 public:
-  explicit X86SizeModel(const TargetSubtargetInfo &Target) : SizeModel(Target) {
+  explicit X86SizeModel(const TargetSubtargetInfo &Target)
+      : SizeModel(Target), Copies(TRI.getNumRegs() + TRI.getNumRegClasses()) {
     CopyBytes = 2;
     LowRegisters = Low;
     SaveLowBytes = 2;
@@ -62,12 +63,15 @@ private:
     int8_t Address = -1, Immediate = -1;
   };
 
-  const Form &formOf(const MachineInstr &MI);
+  Form formOf(const MachineInstr &MI);
   Form decode(const MachineInstr &MI) const;
+  Form formOfCopy(const MachineInstr &MI);
   bool isByte(const MachineOperand &MO) const;
   unsigned addressBytes(const MachineInstr &MI, unsigned First) const;
 
   DenseMap<unsigned, Form> Known;
+  /// By the number of the destination, or of its class after those.
+  std::vector<Form> Copies;
 };
 
 } // namespace
@@ -106,7 +110,9 @@ X86SizeModel::Form X86SizeModel::decode(const MachineInstr &MI) const {
 
   Form Result;
   bool Vector = false, Wide = needsWidePrefix(Name);
-  ArrayRef<MCOperandInfo> Kinds = MI.getDesc().operands();
+  // A copy goes by its destination.
+  ArrayRef<MCOperandInfo> Kinds =
+      MI.getDesc().operands().drop_back(MI.isCopy());
   for (unsigned I = 0; I < Kinds.size(); ++I) {
     const MachineOperand &MO = MI.getOperand(I);
     unsigned Kind = Kinds[I].OperandType;
@@ -166,10 +172,27 @@ unsigned X86SizeModel::addressBytes(const MachineInstr &MI,
   return SIB + (Offset.getImm() != 0 || (Encoding & NeedDisplacement));
 }
 
-const X86SizeModel::Form &X86SizeModel::formOf(const MachineInstr &MI) {
-  auto [Entry, IsNew] = Known.try_emplace(MI.getOpcode());
+X86SizeModel::Form X86SizeModel::formOfCopy(const MachineInstr &MI) {
+  const MachineOperand &To = MI.getOperand(0);
+  if (To.getSubReg())
+    return decode(MI);
+  unsigned Index = To.getReg().id();
+  if (To.getReg().isVirtual())
+    Index = TRI.getNumRegs() +
+            MI.getMF()->getRegInfo().getRegClass(To.getReg())->getID();
+  if (!Copies[Index].Bytes)
+    Copies[Index] = decode(MI);
+  return Copies[Index];
+}
+
+X86SizeModel::Form X86SizeModel::formOf(const MachineInstr &MI) {
+  if (MI.isCopy())
+    return formOfCopy(MI);
   // The form of a target's own instruction does not depend on its operands.
-  if (IsNew || !isTargetSpecificOpcode(MI.getOpcode()))
+  if (!isTargetSpecificOpcode(MI.getOpcode()))
+    return decode(MI);
+  auto [Entry, IsNew] = Known.try_emplace(MI.getOpcode());
+  if (IsNew)
     Entry->second = decode(MI);
   return Entry->second;
 }
@@ -182,7 +205,7 @@ unsigned X86SizeModel::bytes(const MachineInstr &MI) {
     return TII.getInlineAsmLength(MI.getOperand(0).getSymbolName(),
                                   *MI.getMF()->getTarget().getMCAsmInfo()) /
            5;
-  const Form &F = formOf(MI);
+  Form F = formOf(MI);
 
   unsigned Bytes = F.Bytes;
   if (F.Address >= 0)
@@ -215,7 +238,7 @@ void X86SizeModel::shortForms(const MachineInstr &MI,
   if (MI.isMetaInstruction() || MI.isInlineAsm() ||
       (!isTargetSpecificOpcode(MI.getOpcode()) && !MI.isCopy()))
     return;
-  const Form &F = formOf(MI);
+  Form F = formOf(MI);
   if (F.MayExtend) {
     // A copy that stays needs a prefix; one that goes needs nothing.
     ShortForm NoPrefix{1,

@@ -189,6 +189,15 @@ void EditableCFG::dropCondition(MachineBasicBlock &B, MachineBasicBlock &To) {
   touch(B);
 }
 
+void EditableCFG::reverseBranch(MachineBasicBlock &B) {
+  BranchInfo &E = (*this)[B].Branch;
+  assert(E.Kind == BranchKind::Conditional);
+  if (std::optional<Condition> Reversed = reversed(E)) {
+    E = {BranchKind::Conditional, E.FBB, E.TBB, std::move(*Reversed)};
+    (*this)[B].BranchesStale = true;
+  }
+}
+
 void EditableCFG::moveBranches(MachineBasicBlock &From, MachineBasicBlock &To) {
   BlockInfo &Old = (*this)[From], &New = (*this)[To];
   To.transferSuccessors(&From);
@@ -298,8 +307,7 @@ void EditableCFG::writeBranches(MachineBasicBlock &B) {
     return;
 
   if (E.Kind == BranchKind::Conditional && (E.TBB == Next || LoopsByJump))
-    if (std::optional<Condition> Reversed = reversed(E))
-      E = {BranchKind::Conditional, E.FBB, E.TBB, std::move(*Reversed)};
+    reverseBranch(B);
   // Thumb forms `cbz` only where the branch kills the flags, so a kill stays
   // unless a rule has made it untrue.
   for (MachineOperand &MO : E.Cond)

@@ -48,6 +48,8 @@ struct BlockInfo {
   /// Executions per call of the function.
   float Frequency = 0;
   int Scope = 0;
+  /// Without the branches; negative if the block changed since it was measured.
+  int BodyBytes = -1;
   bool ForSize = false;
   bool Removed = false;
   /// The block has successors or terminators that Branch does not describe.
@@ -130,6 +132,7 @@ public:
     ChangedNow.set(B.getNumber());
     ChangedLately.set(B.getNumber());
     Touched.push_back(&B);
+    (*this)[B].BodyBytes = -1;
   }
   /// The blocks touched since the last call.
   llvm::SmallVector<MachineBasicBlock *, 8> takeTouched() {
@@ -148,6 +151,8 @@ public:
   void forwardJumpTables(MachineBasicBlock &Old, MachineBasicBlock &New);
   /// Replaces \p B's conditional branch by a jump to one of its two targets.
   void dropCondition(MachineBasicBlock &B, MachineBasicBlock &To);
+  /// Exchanges the targets of \p B's conditional branch, if the target can.
+  void reverseBranch(MachineBasicBlock &B);
   /// Moves \p At and all after it to a new block, and returns that block.
   MachineBasicBlock &split(MachineBasicBlock &B,
                            MachineBasicBlock::iterator At);

@@ -71,7 +71,7 @@ static bool isPlainCopy(const MachineInstr &MI) {
 
 bool EarlierMoves::givesSameValue(const MachineInstr &MI) const {
   if (!Source)
-    return MI.isIdenticalTo(Move);
+    return MI.getOpcode() == Move.getOpcode() && MI.isIdenticalTo(Move);
   if (!isPlainCopy(MI))
     return false;
   std::pair Registers(MI.getOperand(0).getReg(), MI.getOperand(1).getReg());
@@ -82,6 +82,7 @@ bool EarlierMoves::givesSameValue(const MachineInstr &MI) const {
 
 EarlierMoves::Outcome EarlierMoves::scan(
     iterator_range<MachineBasicBlock::reverse_iterator> Backwards) {
+  bool SourceMayChange = Source && !TRI.isConstantPhysReg(Source);
   for (MachineInstr &MI : Backwards) {
     if (dependsOnDebugInfo(MI))
       continue;
@@ -99,7 +100,7 @@ EarlierMoves::Outcome EarlierMoves::scan(
       };
       if (!Same && declineIf(Changes(Result), "the register is overwritten"))
         return Outcome::Lost;
-      if (!Same && Source && !TRI.isConstantPhysReg(Source) &&
+      if (!Same && SourceMayChange &&
           declineIf(Changes(Source), "the source has changed"))
         return Outcome::Lost;
       if (MO.isReg() && (MO.isKill() || MO.isDead()) &&
@@ -152,11 +153,20 @@ void EarlierMoves::extendLiveness() {
   }
 }
 
-/// A copy, or a constant that costs no other register.
+/// Equal for moves that give the same value. It leaves out symbols, whose
+/// addresses differ from run to run.
+static unsigned kindOf(const MachineInstr &Move) {
+  unsigned Kind = 0;
+  for (const MachineOperand &MO : Move.explicit_operands())
+    if (MO.isReg())
+      Kind += MO.getReg().id() * MO.getReg().id() * 31;
+    else if (MO.isImm())
+      Kind += unsigned(MO.getImm()) * 7;
+  return Kind + Move.getOpcode();
+}
+
+/// Whether a copy or a constant \p MI sets one register and does no more.
 static bool isMove(const MachineInstr &MI, EncodingSet Scratch) {
-  if (!isPlainCopy(MI) && !MI.isMoveImmediate() &&
-      !MI.getDesc().isRematerializable())
-    return false;
   if (MI.getFlags() || MI.isBundled() || MI.mayLoadOrStore() ||
       MI.hasUnmodeledSideEffects() || MI.isMetaInstruction() ||
       MI.isNotDuplicable() || MI.getDesc().getNumDefs() == 0)
@@ -204,19 +214,29 @@ void removeRedundantMoves(MachineFunction &MF, RuleGate &Gate,
       clearsRegisters(MF) || !traitsOf(MF).PseudosDeclareWrites)
     return;
   EncodingSet Scratch = prologueScratch(MF);
+  // Most moves are the only ones of their kind, and need no search.
+  std::array<bool, 1024> Once = {}, Twice = {};
+  SmallVector<std::pair<MachineInstr *, unsigned>, 64> Moves;
   for (MachineBasicBlock &B : MF)
-    for (MachineInstr &MI : make_early_inc_range(B)) {
-      if (!isMove(MI, Scratch))
-        continue;
-      Gate.consider(Rule::RedundantMove, MI);
-      EarlierMoves Search(MI);
-      if (!Search.find() || !Gate.admit(Rule::RedundantMove, MI))
-        continue;
-      Search.extendLiveness();
-      Verify(MI);
-      substituteDebugValues(MI);
-      MI.eraseFromParent();
-    }
+    for (MachineInstr &MI : B)
+      if (isPlainCopy(MI) || MI.isMoveImmediate() ||
+          MI.getDesc().isRematerializable()) {
+        unsigned Kind = kindOf(MI) % Once.size();
+        Twice[Kind] = std::exchange(Once[Kind], true);
+        Moves.emplace_back(&MI, Kind);
+      }
+  for (auto [MI, Kind] : Moves) {
+    if (!Twice[Kind] || !isMove(*MI, Scratch))
+      continue;
+    Gate.consider(Rule::RedundantMove, *MI);
+    EarlierMoves Search(*MI);
+    if (!Search.find() || !Gate.admit(Rule::RedundantMove, *MI))
+      continue;
+    Search.extendLiveness();
+    Verify(*MI);
+    substituteDebugValues(*MI);
+    MI->eraseFromParent();
+  }
 }
 
 } // namespace refold

@@ -147,7 +147,7 @@ std::optional<HoistPlan> Hoister::planFor(unsigned Position) {
   SmallVector<unsigned, 2> Positions{Position};
   for (const Instrs &Head : drop_begin(Heads)) {
     auto *Equivalent = find_if(Head, [&](const MachineInstr *MI) {
-      return MI->getOpcode() == Model.getOpcode() && areEquivalent(Model, *MI);
+      return MI->getOpcode() == Model.getOpcode() && F.mayMerge(Model, *MI);
     });
     if (Equivalent == Head.end())
       return std::nullopt;

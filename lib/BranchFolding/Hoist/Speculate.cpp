@@ -53,11 +53,10 @@ static bool pays(FoldingContext &F, MachineBasicBlock &From,
               F.branchBytes(From, To);
   float MoreExecuted = float(Speculated) * F.edgeFrequency(From, OtherSucc) -
                        F.edgeFrequency(From, Succ);
-  // Without a profile the odds are a guess. Such an arm is often the rare case
-  // of the common path, so the fork is taken to run more, and the arm never.
-  constexpr float Caution = 4;
+  // Without a profile the odds are a guess, and such an arm is often the rare
+  // case of the common path.
   if (!F.MF.getFunction().hasProfileData())
-    MoreExecuted = Caution * float(Speculated) * F.CFG[From].Frequency;
+    return Saved > 0 && F.isCold(From);
   return F.worth(From, float(Saved), MoreExecuted) > 0;
 }
 
@@ -115,6 +114,7 @@ static bool speculateSuccessor(FoldingContext &F, MachineBasicBlock &Succ) {
     From.splice(Passed.front(), &Succ, MI);
   }
   F.CFG.updateLiveIns(Succ);
+  F.CFG.touch(From);
   F.CFG.touch(Succ);
   return true;
 }

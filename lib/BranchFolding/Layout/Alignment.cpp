@@ -2,6 +2,7 @@
 //
 // Placement aligns a block where little of the padding is executed. Folding
 // then changes what falls into it, so the question is put again at the end.
+// Only the top of a short loop is worth any executed padding at all.
 
 #include "BranchFolding/FoldingContext.h"
 
@@ -24,13 +25,23 @@ PaddingFrequencies measurePadding(FoldingContext &F) {
   return Found;
 }
 
+static bool topsShortLoop(const MachineBasicBlock &Top) {
+  unsigned Left = 8;
+  for (const MachineBasicBlock *B = &Top; B && Left--; B = B->getNextNode())
+    if (B->succ_size() <= 2 && B->isSuccessor(&Top))
+      return true;
+  return false;
+}
+
 void dropExecutedPadding(FoldingContext &F, const PaddingFrequencies &Before) {
   // Rounding apart.
   constexpr float Tolerance = 1.05;
-  for (auto [B, Was] : Before)
-    if (!F.CFG[*B].Removed && paddingFrequency(F, *B) > Tolerance * Was &&
+  for (auto [B, Was] : Before) {
+    float Allowed = topsShortLoop(*B) ? Tolerance * Was : 0;
+    if (!F.CFG[*B].Removed && paddingFrequency(F, *B) > Allowed &&
         F.Gate.admit(Rule::DropPadding, *B))
       B->setAlignment(Align(1));
+  }
 }
 
 } // namespace refold

@@ -6,15 +6,22 @@ using namespace llvm;
 
 namespace refold {
 
-BlockOffsets::BlockOffsets(const EditableCFG &CFG, MachineFunction &MF,
+static int bodyBytes(const MachineBasicBlock &B, const BranchInfo &E,
+                     SizeModel &Sizes) {
+  unsigned Bytes = 0;
+  for (const MachineInstr &MI : B)
+    if (!E.isAnalyzable() || !MI.isBranch(MachineInstr::IgnoreBundle))
+      Bytes += Sizes.bytes(MI);
+  return int(Bytes);
+}
+
+BlockOffsets::BlockOffsets(EditableCFG &CFG, MachineFunction &MF,
                            SizeModel &Sizes)
     : Starts(MF.getNumBlockIDs()), Ends(Starts) {
-  SmallVector<int, 32> Bodies(Starts);
   for (MachineBasicBlock *B = &MF.front(); B; B = CFG.next(*B)) {
     const BranchInfo &E = CFG[*B].Branch;
-    for (const MachineInstr &MI : *B)
-      if (!E.isAnalyzable() || !MI.isBranch(MachineInstr::IgnoreBundle))
-        Bodies[B->getNumber()] += int(Sizes.bytes(MI));
+    if (CFG[*B].BodyBytes < 0)
+      CFG[*B].BodyBytes = bodyBytes(*B, E, Sizes);
     ArrayRef<MachineOperand> Cond = E.Cond;
     for (MachineBasicBlock *To : {E.TBB, E.FBB})
       if (E.isAnalyzable() && To && To != B->getNextNode())
@@ -29,7 +36,7 @@ BlockOffsets::BlockOffsets(const EditableCFG &CFG, MachineFunction &MF,
     Jump *Next = Jumps.begin();
     for (MachineBasicBlock *B = &MF.front(); B; B = CFG.next(*B)) {
       Starts[B->getNumber()] = Offset += int(B->getAlignment().value() / 2);
-      Offset += Bodies[B->getNumber()];
+      Offset += CFG[*B].BodyBytes;
       for (; Next != Jumps.end() && Next->From == B; ++Next)
         Next->End = Offset +=
             int(Next->IsFar ? Next->Size.Far : Next->Size.Near);

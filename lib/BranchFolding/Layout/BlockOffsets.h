@@ -20,8 +20,7 @@ public:
     bool IsFar;
   };
 
-  BlockOffsets(const EditableCFG &CFG, llvm::MachineFunction &MF,
-               SizeModel &Sizes);
+  BlockOffsets(EditableCFG &CFG, llvm::MachineFunction &MF, SizeModel &Sizes);
 
   /// A block that has been split off since counts as the end of its other part.
   int startOf(const MachineBasicBlock &B) const;

@@ -106,15 +106,12 @@ void ChainBuilder::findEnds() {
   }
 }
 
-bool FoldingContext::mayFallInto(const MachineBasicBlock &From,
-                                 const MachineBasicBlock &To) const {
+bool FoldingContext::mayFollow(const MachineBasicBlock &From,
+                               const MachineBasicBlock &To) const {
   Gate.consider(Rule::FallThrough, From);
-  if (declineIf(To.isEntryBlock() || To.isEHPad() ||
-                    CFG[From].Scope != CFG[To].Scope,
-                "nothing may fall into it"))
-    return false;
-  // Its padding would be executed.
-  return To.getAlignment() == 1 || !afterPlacement();
+  return !declineIf(To.isEntryBlock() || To.isEHPad() ||
+                        CFG[From].Scope != CFG[To].Scope,
+                    "nothing may fall into it");
 }
 
 void ChainBuilder::link(MachineBasicBlock &From, MachineBasicBlock &To) {

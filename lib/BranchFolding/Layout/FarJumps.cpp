@@ -126,7 +126,8 @@ static size_t chainFirst(FoldingContext &F, ArrayRef<const Jump *> Far,
 
 void chainJumps(FoldingContext &F, const MachineBasicBlock *Prologue) {
   if (!F.Gate.enabled(Rule::ChainJumps) || !F.Sizes.hasShortJumps() ||
-      F.MF.hasEHScopes())
+      F.MF.hasEHScopes() ||
+      none_of(F.MF, [&](const MachineBasicBlock &B) { return F.isCold(B); }))
     return;
   const BlockOffsets &Offsets = F.Offsets.emplace(F.CFG, F.MF, F.Sizes);
   MapVector<MachineBasicBlock *, SmallVector<const Jump *, 4>> ByTarget;

@@ -6,13 +6,12 @@
 //   c: X; jmp a          =>    b: ret
 //   b: ret                     c: X; jmp a
 //
-// Each block falls into at most one successor, and is fallen into from at most
-// one predecessor, so the best choice is a maximum matching. It starts from the
+// The best choice of fall-throughs is a maximum matching. It starts from the
 // present order, which keeps related blocks near, and grows by augmenting
 // paths. A ring of fall-throughs is then opened where that costs least, which
 // rotates a loop.
 
-#include "BranchFolding/FoldingContext.h"
+#include "BranchFolding/Layout/FallThroughMatching.h"
 
 using namespace llvm;
 
@@ -20,61 +19,22 @@ namespace refold {
 
 namespace {
 
-class FallThroughMatching {
+class SizeLayout : public FallThroughMatching {
 public:
-  explicit FallThroughMatching(FoldingContext &F);
+  using FallThroughMatching::FallThroughMatching;
 
   void grow();
   void openRings();
-  void apply();
 
 private:
-  struct Links {
-    /// The successors that it could fall into, the likelier first.
-    SmallVector<MachineBasicBlock *, 2> Choices;
-    MachineBasicBlock *Before = nullptr, *After = nullptr;
-    unsigned Visit = 0;
-  };
-
-  Links &of(const MachineBasicBlock *B) { return All[B->getNumber()]; }
-  void link(MachineBasicBlock *From, MachineBasicBlock *To) {
-    of(From).After = To;
-    of(To).Before = From;
-  }
   bool augment(MachineBasicBlock *From, unsigned Depth);
   void openRing(MachineBasicBlock *Start);
-
-  FoldingContext &F;
-  SmallVector<MachineBasicBlock *, 32> Blocks;
-  SmallVector<Links, 32> All;
-  unsigned Visits = 0;
 };
 
 } // namespace
 
-FallThroughMatching::FallThroughMatching(FoldingContext &F)
-    : F(F), All(F.MF.getNumBlockIDs()) {
-  for (MachineBasicBlock *B = &F.MF.front(); B; B = F.CFG.next(*B)) {
-    Blocks.push_back(B);
-    const BranchInfo &E = F.CFG[*B].Branch;
-    if (E.leadsTo(F.CFG.next(*B)))
-      link(B, B->getNextNode());
-    // Any other block must go on falling into the one that it does.
-    if (!E.isAnalyzable())
-      continue;
-    auto &Choices = of(B).Choices;
-    for (MachineBasicBlock *To : {E.FBB, E.TBB})
-      if (To && To != B && F.mayFallInto(*B, *To) &&
-          (To != E.TBB || !E.FBB || F.CFG.reversed(E)))
-        Choices.push_back(To);
-    if (Choices.size() == 2 &&
-        F.edgeFrequency(*B, *Choices[0]) < F.edgeFrequency(*B, *Choices[1]))
-      std::swap(Choices[0], Choices[1]);
-  }
-}
-
 /// A block has two choices at most, so the search is a path, not a tree.
-bool FallThroughMatching::augment(MachineBasicBlock *From, unsigned Depth) {
+bool SizeLayout::augment(MachineBasicBlock *From, unsigned Depth) {
   constexpr unsigned MaxDepth = 64;
   if (std::exchange(of(From).Visit, Visits) == Visits || Depth == MaxDepth)
     return false;
@@ -87,7 +47,7 @@ bool FallThroughMatching::augment(MachineBasicBlock *From, unsigned Depth) {
   return false;
 }
 
-void FallThroughMatching::grow() {
+void SizeLayout::grow() {
   for (MachineBasicBlock *B : Blocks)
     if (!of(B).After) {
       ++Visits;
@@ -97,7 +57,7 @@ void FallThroughMatching::grow() {
 
 /// Links that a ring gives up may be made anew by the blocks around it, and a
 /// block that can go elsewhere is the best place.
-void FallThroughMatching::openRing(MachineBasicBlock *Start) {
+void SizeLayout::openRing(MachineBasicBlock *Start) {
   MachineBasicBlock *Best = nullptr, *B = Start;
   std::pair<int, float> BestScore;
   do {
@@ -113,10 +73,10 @@ void FallThroughMatching::openRing(MachineBasicBlock *Start) {
     B = To;
   } while (B != Start);
   assert(Best && "the present layout has no ring");
-  of(std::exchange(of(Best).After, nullptr)).Before = nullptr;
+  unlink(Best);
 }
 
-void FallThroughMatching::openRings() {
+void SizeLayout::openRings() {
   ++Visits;
   for (MachineBasicBlock *Start : Blocks) {
     MachineBasicBlock *B = Start;
@@ -128,17 +88,8 @@ void FallThroughMatching::openRings() {
   }
 }
 
-void FallThroughMatching::apply() {
-  MachineBasicBlock *Previous = nullptr;
-  for (MachineBasicBlock *Start : Blocks)
-    for (MachineBasicBlock *B = of(Start).Before ? nullptr : Start; B;
-         Previous = B, B = of(B).After)
-      if (Previous && Previous->getNextNode() != B)
-        B->moveAfter(Previous);
-}
-
 void maximizeFallThroughs(FoldingContext &F) {
-  FallThroughMatching Matching(F);
+  SizeLayout Matching(F);
   Matching.grow();
   Matching.openRings();
   Matching.apply();

@@ -91,7 +91,7 @@ private:
 bool TailMerger::mayContinue(const Tail &A, const MachineInstr &NextOfA,
                              const Tail &B, const MachineInstr &NextOfB,
                              unsigned Length) const {
-  if (!areEquivalent(NextOfA, NextOfB) ||
+  if (!F.mayMerge(NextOfA, NextOfB) ||
       (NextOfA.isInlineAsm() && !F.Gate.enabled(Rule::MergeAssembly)))
     return false;
   if (declineIf(!(A.isContiguous(Length) && B.isContiguous(Length)) &&

@@ -129,10 +129,11 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
                     Dropped.N->Frequency * float(Kept.Jumps - Dropped.Jumps);
   if (MoreJumps > 0 && F.isHot(*Dropped.B))
     return std::nullopt;
-  // A jump to a bare tail call saves next to nothing, and loses a call site.
-  if (MoreJumps > 0 && Instructions == 1 &&
-      Dropped.T->taken(1)[0]->isReturn() && !GoesByCount &&
-      !F.isCold(*Dropped.B))
+  // Without evidence that the path is cold, it gains no jump that stock's rule
+  // would not give it, nor one to a bare tail call, which loses a call site.
+  if (MoreJumps > 0 && !GoesByCount && !F.isCold(*Dropped.B) &&
+      (!paysByCount(Dropped, Kept) || !Dropped.T->isInOrder(Length) ||
+       (Instructions == 1 && Dropped.T->taken(1)[0]->isReturn())))
     return std::nullopt;
   float Saved = float(Bytes + exitBytes(Dropped));
   if (NeedsJump)

@@ -65,7 +65,7 @@ static uint64_t hashPad(const FoldingContext &F, const Pad &P) {
   return uint64_t(hash_value(Hash + P.Info->TypeIds.size())) >> 1;
 }
 
-static bool doSame(const FoldingContext &F, const Pad &A, const Pad &B) {
+static bool doSame(FoldingContext &F, const Pad &A, const Pad &B) {
   if (declineIf(A.Info->TypeIds != B.Info->TypeIds,
                 "the two catch different types"))
     return false;
@@ -75,11 +75,11 @@ static bool doSame(const FoldingContext &F, const Pad &A, const Pad &B) {
                 "they go on differently"))
     return false;
   return std::equal(A.Body.begin(), A.Body.end(), B.Body.begin(), B.Body.end(),
-                    [](MachineInstr *I, MachineInstr *J) {
+                    [&](MachineInstr *I, MachineInstr *J) {
                       if (I->isCFIInstruction() && J->isCFIInstruction())
                         return sameCFI(I, J);
                       // An unwind edge has no room for a missing definition.
-                      return !I->isInlineAsm() && areEquivalent(*I, *J) &&
+                      return !I->isInlineAsm() && F.mayMerge(*I, *J) &&
                              !differInUndef(*I, *J);
                     });
 }

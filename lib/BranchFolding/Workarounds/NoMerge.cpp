@@ -43,6 +43,10 @@ static bool mayBeTrap(const MachineInstr &MI) {
           !MI.isTerminator() && !MI.mayLoadOrStore());
 }
 
+bool mayHaveLostNoMerge(const MachineInstr &MI) {
+  return MI.isCall() || MI.isInlineAsm() || mayBeTrap(MI);
+}
+
 void restoreNoMerge(MachineFunction &MF) {
   const Function &F = MF.getFunction();
   if (none_of(instructions(F), isNoMerge))
