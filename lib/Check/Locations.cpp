@@ -6,10 +6,17 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace refold::check {
+
+/// ARM's d16 to d31 are one unit each, and d0 to d15 two. A value may move from
+/// one kind to the other, so the former count twice.
+unsigned Locations::locationsPerUnit(MCRegister Root) const {
+  return IsARM && TRI.getName(Root)[0] == 'D' ? 2 : 1;
+}
 
 void Locations::add(MCRegister Reg) {
   if (!unitsOf(Reg).empty())
@@ -18,11 +25,14 @@ void Locations::add(MCRegister Reg) {
   for (MCRegUnitMaskIterator It(Reg, &TRI); It.isValid(); ++It) {
     auto [Unit, Mask] = *It;
     Location &L = UnitLocation[static_cast<unsigned>(Unit)];
+    MCRegister Root = *MCRegUnitRootIterator(Unit, &TRI);
+    unsigned Count = locationsPerUnit(Root);
     if (!L) {
       L = Owner.size();
-      Owner.emplace_back(*MCRegUnitRootIterator(Unit, &TRI));
+      Owner.insert(Owner.end(), Count, Root);
     }
-    Lanes.emplace_back(Mask, L);
+    for (Location Part : seq(L, L + Count))
+      Lanes.emplace_back(Mask, Part);
   }
   sort(Lanes);
   RegisterUnits[Reg.id()] = {UnitLists.size(), Lanes.size()};
@@ -71,6 +81,8 @@ void Locations::addCalleeSaved(const MachineFunction &MF) {
 Locations::Locations(const MachineFunction &MF, const FunctionSnapshot &Old,
                      const FunctionSnapshot &New)
     : TRI(*MF.getSubtarget().getRegisterInfo()),
+      IsARM(MF.getTarget().getTargetTriple().isARM() ||
+            MF.getTarget().getTargetTriple().isThumb()),
       NumVirtual(std::max(Old.NumVirtualRegs, New.NumVirtualRegs)),
       UnitLocation(TRI.getNumRegUnits()), Owner(1),
       RegisterUnits(TRI.getNumRegs()) {
@@ -115,8 +127,10 @@ void Locations::markLiveIns(const Block &B, BitVector &Live) const {
   for (const auto &LiveIn : B.LiveIns)
     for (MCRegUnitMaskIterator It(LiveIn.PhysReg, &TRI); It.isValid(); ++It)
       if (auto [Unit, Mask] = *It;
-          Mask.none() || (Mask & LiveIn.LaneMask).any())
-        Live.set(UnitLocation[static_cast<unsigned>(Unit)]);
+          Mask.none() || (Mask & LiveIn.LaneMask).any()) {
+        Location L = UnitLocation[static_cast<unsigned>(Unit)];
+        Live.set(L, L + locationsPerUnit(Owner[L]));
+      }
 }
 
 } // namespace refold::check

@@ -47,10 +47,12 @@ public:
   const llvm::TargetRegisterInfo &TRI;
 
 private:
+  unsigned locationsPerUnit(llvm::MCRegister Root) const;
   void add(llvm::MCRegister Reg);
   void addDelivered(const llvm::MachineFunction &MF);
   void addCalleeSaved(const llvm::MachineFunction &MF);
 
+  bool IsARM;
   unsigned NumVirtual;
   /// By the target's unit number; zero where nothing mentions the unit.
   std::vector<Location> UnitLocation;

@@ -73,6 +73,7 @@ private:
   void moveTo(Path &P, Side S, SegmentId Id) const;
   void enter(Path &P, Side S) const;
   void skipEmptyGotos(Path &P);
+  void runSunkTransfers(Path &P);
 
   void reach(CutPoint Arrival, std::optional<unsigned> WaitingSince);
   bool tryCut(Path &P, std::optional<Relation> &Holds);
@@ -171,6 +172,22 @@ void Simulation::skipEmptyGotos(Path &P) {
     --Budget;
     enter(P, New);
     moveTo(P, New, segment(P, New).Targets[0].To);
+  }
+}
+
+/// Transfers are not paired, so the new code may be level and yet have one to
+/// come. A cut would forget that the old code has undefined that register.
+void Simulation::runSunkTransfers(Path &P) {
+  while (const Op *Is = SkipsGotos ? nextStep(P, New) : nullptr) {
+    const Op *Was = nextStep(P, Old);
+    if (!Is->isTransfer() ||
+        (Was && Was->Source && Is->Source && Was->Source->Id == Is->Source->Id))
+      return;
+    --Budget;
+    enter(P, New);
+    P.State.Registers[New].transfer(*Is);
+    ++P.At[New].Next;
+    skipEmptyGotos(P);
   }
 }
 
@@ -453,6 +470,8 @@ Finding Simulation::follow(Path &P) {
         Budget -= int64_t(P.State.Unpaired[New].size());
         Pairs.dropSpeculated(P.State, /*AtEnd=*/false);
       }
+      if (P.State.isLevel())
+        runSunkTransfers(P);
       if (std::optional<Relation> Holds; tryCut(P, Holds))
         return std::nullopt;
     }
