@@ -30,10 +30,29 @@ bool isLiveIntoSuccessor(const MachineBasicBlock &MBB, Register Reg) {
   });
 }
 
+/// LivePhysRegs turns lanes into sub-registers. An artificial one, such as the
+/// upper half of AArch64's x8, is in no live-in list, so the whole must be.
+static void addWholeRegisters(const MachineBasicBlock &MBB,
+                              const TargetRegisterInfo &TRI,
+                              LivePhysRegs &Needed) {
+  auto IsNeeded = [&](MCPhysReg Reg) { return Needed.contains(Reg); };
+  for (const auto &LiveIn : MBB.liveins())
+    if (!LiveIn.LaneMask.all() &&
+        any_of(TRI.subregs(LiveIn.PhysReg), [&](MCPhysReg Part) {
+          return IsNeeded(Part) && !TRI.isInAllocatableClass(Part) &&
+                 none_of(TRI.superregs(Part), IsNeeded);
+        }))
+      Needed.addReg(LiveIn.PhysReg);
+}
+
 void findNeededRegisters(const MachineBasicBlock &MBB,
                          PhysLiveness::Position At, LivePhysRegs &Needed) {
-  Needed.init(*MBB.getParent()->getRegInfo().getTargetRegisterInfo());
+  const MachineRegisterInfo &MRI = MBB.getParent()->getRegInfo();
+  Needed.init(*MRI.getTargetRegisterInfo());
   Needed.addLiveOutsNoPristines(MBB);
+  if (MRI.subRegLivenessEnabled())
+    for (const MachineBasicBlock *To : MBB.successors())
+      addWholeRegisters(*To, *MRI.getTargetRegisterInfo(), Needed);
   for (const MachineInstr &MI : reverse(make_range(At, MBB.end())))
     Needed.stepBackward(MI);
 }
