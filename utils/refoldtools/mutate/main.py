@@ -23,9 +23,9 @@ from .sources import Mutant, mutate_sources
 
 MODES = (PHYSICAL_MODES[1], PHYSICAL_MODES[3], PHYSICAL_MODES[4], VIRTUAL_MODES[0], IR_MODES[1],
          *(mode for mode in VIRTUAL_MODES if mode.reference is None))
-TESTS = ("BranchFolding", "TwoAddress", "PowerPC", "Recolor", "Targets")
-# How far the search for an objection by the checker goes, once a test has failed.
-MAX_INPUTS_ONCE_CAUGHT = 5
+TESTS = ("BranchFolding", "TwoAddress", "PowerPC", "Recolor", "Targets", "Plugin")
+# Once a test has failed, the checker gets the generated inputs and only so many tests.
+MAX_TESTS_ONCE_CAUGHT = 5
 # A mutant may loop for ever, also in a process that lit started.
 CPU_LIMIT = ("prlimit", "--cpu=30", "--core=0", "--as=8000000000")
 
@@ -81,8 +81,11 @@ def tests(workspace: cli.Workspace, plugin: Path, build: Path) -> Iterator[Comma
 
 
 class Campaign:
-    def __init__(self, workspace: cli.Workspace, inputs: list[Command]) -> None:
+    def __init__(self, workspace: cli.Workspace, generated: list[Command],
+                 tests: list[Command]) -> None:
         self.workspace = workspace
+        self.generated = generated
+        inputs = generated + tests
         self.reaching: dict[int, list[Command]] = defaultdict(list)
         logs = parallel("What each input reaches", self.survey, inputs, workspace.jobs)
         # An input that reaches few mutants is probably about those.
@@ -109,8 +112,9 @@ class Campaign:
     def fate(self, mutant: Mutant) -> Fate:
         result = Fate.SURVIVED
         for index, command in enumerate(self.reaching[mutant.number]):
-            if result is Fate.TEST and index >= MAX_INPUTS_ONCE_CAUGHT:
-                break
+            if (result is Fate.TEST and index >= MAX_TESTS_ONCE_CAUGHT
+                    and command not in self.generated):
+                continue
             result = self.judge(mutant, command) or result
             if result is Fate.CHECKER:
                 break
@@ -148,13 +152,12 @@ def main() -> int:
     fates: Counter[tuple[bool, Fate]] = Counter()
     with cli.open_workspace(arguments) as workspace:
         plugin = build_plugin(workspace, build, texts)
-        campaign = Campaign(workspace, [*generated_inputs(workspace, plugin, arguments.functions),
-                                        *tests(workspace, plugin, build)])
-        for mutant in chosen:
-            fate = campaign.fate(mutant)
+        campaign = Campaign(workspace,
+                            list(generated_inputs(workspace, plugin, arguments.functions)),
+                            list(tests(workspace, plugin, build)))
+        for mutant, fate in zip(chosen, parallel("Mutants", campaign.fate, chosen, workspace.jobs)):
             fates[mutant.planted, fate] += 1
-            print(f"[{fates.total()}/{len(chosen)}] {mutant.place}: {fate.value}: {mutant.reason}",
-                  flush=True)
+            print(f"{mutant.place}: {fate.value}: {mutant.reason}")
     print("\n" + Table("Mutation", ["Mutants", "Conditions ignored", "Faults planted"],
                        [[fate.value, fates[False, fate], fates[True, fate]]
                         for fate in Fate]).markdown())
