@@ -166,7 +166,8 @@ bool isAlignmentForced(const MachineFunction &MF) {
   static const cl::opt<unsigned> *Options[] = {
       stockOption<unsigned>("align-all-blocks"),
       stockOption<unsigned>("align-all-nofallthru-blocks")};
-  return any_of(Options, [](const auto *Given) { return Given && *Given; }) ||
+  return MF.getTarget().Options.LoopAlignment ||
+         any_of(Options, [](const auto *Given) { return Given && *Given; }) ||
          any_of(MF.getFunction(), [](const BasicBlock &BB) {
            const Instruction *Last = BB.getTerminator();
            MDNode *Loop =

@@ -121,13 +121,13 @@ public:
 
 private:
   bool wantsSizeLayout(const MachineFunction &MF, const RuleGate &Gate) const {
-    if (!Gate.enabled(Rule::FoldAfterPlacement) || MF.hasEHScopes() ||
-        isAlignmentForced(MF))
-      return false;
-    return MF.getFunction().hasOptSize() ||
-           shouldOptimizeForSize(
-               &MF, &getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
-               &getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI());
+    return Gate.enabled(Rule::FoldAfterPlacement) && !MF.hasEHScopes() &&
+           (MF.getFunction().hasOptSize() ||
+            shouldOptimizeForSize(
+                &MF, &getAnalysis<ProfileSummaryInfoWrapperPass>().getPSI(),
+                &getAnalysis<MachineBlockFrequencyInfoWrapperPass>()
+                     .getMBFI())) &&
+           !isAlignmentForced(MF);
   }
 };
 

@@ -49,6 +49,8 @@ private:
       MF.getFunction().hasMinSize() && Gate.enabled(Rule::MatchArguments)
           ? traitsOf(MF).OutlinedArguments
           : 0;
+  /// Indices into All, by hash.
+  std::array<unsigned, 128> Recents = {};
   /// The first tail seen, by its successor and the shape of its last
   /// instruction.
   SmallDenseMap<std::pair<const MachineBasicBlock *, uint64_t>,
@@ -57,6 +59,11 @@ private:
 };
 
 } // namespace
+
+static bool asksSame(const Preference &A, const Preference &B) {
+  return A.Tie == B.Tie && A.Origin == B.Origin && equal(A.Nodes, B.Nodes) &&
+         equal(A.Sets, B.Sets);
+}
 
 void PreferenceFinder::add(const ShortForm &Form, int64_t Weight, Rule Origin) {
   Preference P{{}, Form.Tie, Origin, {}, Weight};
@@ -73,8 +80,16 @@ void PreferenceFinder::add(const ShortForm &Form, int64_t Weight, Rule Origin) {
   }
   if (!MayChange)
     return;
-  All.push_back(P);
   auto [A, B, C] = P.Nodes;
+  // Many instructions ask the same of the same nodes.
+  unsigned &Recent =
+      Recents[(A * 31 + B * 7 + C + P.Sets[0] % 61) % Recents.size()];
+  if (Recent < All.size() && asksSame(All[Recent], P)) {
+    All[Recent].Weight += Weight;
+    return;
+  }
+  Recent = All.size();
+  All.push_back(P);
   // A value that is saved across a call cannot stay in the call's own register.
   bool IsHopeless = P.Tie == SoftTie::ToSecond && std::min(A, B) < NumColors &&
                     !isSaved(std::min(A, B)) && isSaved(std::max(A, B));

@@ -38,7 +38,8 @@ void dropExecutedPadding(FoldingContext &F, const PaddingFrequencies &Before) {
   constexpr float Tolerance = 1.05;
   for (auto [B, Was] : Before) {
     float Allowed = topsShortLoop(*B) ? Tolerance * Was : 0;
-    if (!F.CFG[*B].Removed && paddingFrequency(F, *B) > Allowed &&
+    if (!F.CFG[*B].Removed && B->getAlignment() > 1 &&
+        paddingFrequency(F, *B) > Allowed &&
         F.Gate.admit(Rule::DropPadding, *B))
       B->setAlignment(Align(1));
   }

@@ -19,15 +19,18 @@ with cli.open_workspace(cli.new_parser("").parse_args()) as workspace:
             image = workspace.scratch / "image"
             run(target.link_command([code.object(module)], image))
             return (code_bytes(workspace.llvm, code.object(module)),
-                    run(target.run_command(image)).stdout)
+                    run(target.run_command(image)).stdout, code.object(module).read_bytes())
 
-        _, expected = build(workspace.stock)
+        _, expected, _ = build(workspace.stock)
         sizes = {}
         for off in ("", "soft-ties", "recolor,permute-saved"):
-            sizes[off], printed = build(workspace.refold, "-refold-verify",
-                                        *([f"-refold-disable={off}"] if off else []))
+            sizes[off], printed, _ = build(workspace.refold, "-refold-verify",
+                                           *([f"-refold-disable={off}"] if off else []))
             assert expected and printed == expected, (name, off, printed, expected)
         print(name, sizes)
+        if name == "rv32-Oz":
+            assert build(workspace.refold, "-refold-disable=match-arguments")[2] != \
+                build(workspace.refold)[2], "match-arguments did not fire"
         assert sizes[""] <= min(sizes.values()), name
         if name != "i686-Oz":
             assert sizes[""] < min(sizes["soft-ties"], sizes["recolor,permute-saved"]), name
