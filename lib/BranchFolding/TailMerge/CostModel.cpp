@@ -132,7 +132,7 @@ std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
   // Without evidence that the path is cold, it gains no jump that stock's rule
   // would not give it, nor one to a bare tail call, which loses a call site.
   if (MoreJumps > 0 && !GoesByCount && !F.isCold(*Dropped.B) &&
-      (!paysByCount(Dropped, Kept) || !Dropped.T->isInOrder(Length) ||
+      (!paysByCount(Dropped, Kept) ||
        (Instructions == 1 && Dropped.T->taken(1)[0]->isReturn())))
     return std::nullopt;
   float Saved = float(Bytes + exitBytes(Dropped));
