@@ -79,6 +79,8 @@ bool useX86Form(Context &C, const Tie &T);
 
 /// Whether conversion gives an x86 LEA that is about as short as \p MI.
 bool becomesShortLEA(const Context &C, const llvm::MachineInstr &MI);
+/// Whether the LEA for convertible \p MI is longer than \p MI and a copy.
+bool becomesLongLEA(const Context &C, const llvm::MachineInstr &MI);
 
 } // namespace refold::twoaddr
 

@@ -55,6 +55,11 @@ MachineInstr *convertToThreeAddress(Context &C, const Tie &T, Rule Why) {
                       C.MF.getTarget().getTargetTriple().isAMDGCN()),
                 "only AMDGPU's hook knows what to do with a bundle"))
     return nullptr;
+  if (C.MF.getFunction().hasOptSize() && C.Gate.enabled(Rule::ConvertChain) &&
+      becomesLongLEA(C, *T.MI)) {
+    C.Gate.missed(Why, *T.MI, "a copy and the shift are shorter");
+    return nullptr;
+  }
   if (!C.Gate.allows(Why, *T.MI))
     return nullptr;
   Replacement Change(C, *T.MI);

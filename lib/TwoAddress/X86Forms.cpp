@@ -133,10 +133,16 @@ static MachineInstr *multiplyForShift(Context &C, const Tie &T,
 bool becomesShortLEA(const Context &C, const MachineInstr &MI) {
   if (!MI.isConvertibleTo3Addr() || !C.MF.getTarget().getTargetTriple().isX86())
     return false;
-  // A shift's LEA has no base register, and so a four-byte displacement.
   return is_contained({"ADD", "INC", "DEC"},
                       C.TII.getName(MI.getOpcode()).take_front(3)) &&
          flagsAreDead(MI);
+}
+
+/// A shift's LEA has no base register, and so a four-byte displacement.
+bool becomesLongLEA(const Context &C, const MachineInstr &MI) {
+  return C.MF.getTarget().getTargetTriple().isX86() &&
+         C.TII.getName(MI.getOpcode()).starts_with("SHL") &&
+         MI.getOperand(2).getImm() > 1;
 }
 
 bool useX86Form(Context &C, const Tie &T) {
