@@ -208,7 +208,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     Padding = measurePadding(F);
   cleanUp(F);
   if (In.Phase == FoldPhase::SizeLayout)
-    maximizeFallThroughs(F);
+    maximizeFallThroughs(F, /*IsFinal=*/false);
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
     F.CFG.startRound();
     // Placement changes what a merge costs, but seldom makes the tops of
@@ -223,7 +223,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     cleanUp(F);
   }
   if (In.Phase == FoldPhase::SizeLayout)
-    maximizeFallThroughs(F);
+    maximizeFallThroughs(F, /*IsFinal=*/true);
   else
     arrangeFallThroughs(F);
   if (MayRealign)

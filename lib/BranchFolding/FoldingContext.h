@@ -76,7 +76,7 @@ bool mergeTails(FoldingContext &F);
 bool hoistCommonCode(FoldingContext &F);
 bool speculateSuccessors(FoldingContext &F);
 void arrangeFallThroughs(FoldingContext &F);
-void maximizeFallThroughs(FoldingContext &F);
+void maximizeFallThroughs(FoldingContext &F, bool IsFinal);
 void favorFrequentEdges(FoldingContext &F);
 using PaddingFrequencies =
     llvm::SmallVector<std::pair<MachineBasicBlock *, float>, 4>;

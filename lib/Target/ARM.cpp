@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Target/TargetTraits.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
@@ -39,7 +40,7 @@ namespace {
 class ThumbSizeModel : public SizeModel {
 public:
   explicit ThumbSizeModel(const TargetSubtargetInfo &Target)
-      : SizeModel(Target, Narrow) {
+      : SizeModel(Target, Narrow), HasCBZ(Target.checkFeatures("+v8m")) {
     CopyBytes = 2;
     LowRegisters = Low;
     // One push saves any number of registers.
@@ -60,15 +61,38 @@ public:
     return {2, 4, Cond.empty() ? 2046U : 254U};
   }
 
+  /// A test for zero becomes a cbz or cbnz, which only go forward.
+  unsigned savedByFusing(const MachineBasicBlock &From,
+                         ArrayRef<MachineOperand> Cond,
+                         int Distance) const override {
+    constexpr int64_t NotEqual = 1, Reach = 128;
+    if (!HasCBZ || Cond.size() != 2 || Cond[0].getImm() > NotEqual ||
+        Distance <= 0 || Distance > Reach)
+      return 0;
+    for (const MachineInstr &MI : reverse(From))
+      if (MI.definesRegister(Cond[1].getReg(), &TRI))
+        return is_contained({"tCMPi8", "t2CMPri"},
+                            TII.getName(MI.getOpcode())) &&
+                       isLow(MI.getOperand(0).getReg()) &&
+                       MI.getOperand(1).isImm() && !MI.getOperand(1).getImm()
+                   ? 2
+                   : 0;
+    return 0;
+  }
+
 private:
+  bool isLow(Register Reg) const {
+    return Reg.isPhysical() && (Low >> TRI.getEncodingValue(Reg) & 1);
+  }
+
   bool applies(const ShortForm &Form) const {
-    bool InSets =
-        all_of(ArrayRef(Form.Registers, Form.Count), [&](Register Reg) {
-          return Reg.isPhysical() && (Low >> TRI.getEncodingValue(Reg) & 1);
-        });
+    bool InSets = all_of(ArrayRef(Form.Registers, Form.Count),
+                         [&](Register Reg) { return isLow(Reg); });
     return isMet(Form.Tie, InSets, Form.Registers[0] == Form.Registers[1],
                  Form.Registers[0] == Form.Registers[2]);
   }
+
+  bool HasCBZ;
 };
 
 } // namespace

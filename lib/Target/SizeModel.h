@@ -83,6 +83,13 @@ public:
   virtual unsigned bytes(const llvm::MachineInstr &MI);
   /// \p Cond is from analyzeBranch, and empty for a plain jump.
   virtual JumpSize jump(llvm::ArrayRef<llvm::MachineOperand> Cond) const;
+  /// What a later pass saves on the branch that ends \p From, if its target
+  /// lies \p Distance bytes ahead.
+  virtual unsigned savedByFusing(const llvm::MachineBasicBlock & /*From*/,
+                                 llvm::ArrayRef<llvm::MachineOperand> /*Cond*/,
+                                 int /*Distance*/) const {
+    return 0;
+  }
   bool hasShortJumps() const { return jump({}).Near != jump({}).Far; }
   /// Works before allocation too.
   virtual void shortForms(const llvm::MachineInstr &MI,

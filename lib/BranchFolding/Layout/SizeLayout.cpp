@@ -10,6 +10,9 @@
 // present order, which keeps related blocks near, and grows by augmenting
 // paths. A ring of fall-throughs is then opened where that costs least, which
 // rotates a loop.
+//
+// Many orders need equally few jumps. Where distance decides their size, a
+// second start is tried, in which branches lead forward.
 
 #include "BranchFolding/Layout/FallThroughMatching.h"
 
@@ -23,15 +26,58 @@ class SizeLayout : public FallThroughMatching {
 public:
   using FallThroughMatching::FallThroughMatching;
 
-  void grow();
-  void openRings();
+  void sortTopologically();
+  void maximize() {
+    grow();
+    openRings();
+    apply();
+  }
 
 private:
+  void grow();
+  void openRings();
   bool augment(MachineBasicBlock *From, unsigned Depth);
   void openRing(MachineBasicBlock *Start);
 };
 
 } // namespace
+
+/// Starts again from a reverse post-order in which the shorter successor comes
+/// first. The blocks must have been measured.
+void SizeLayout::sortTopologically() {
+  auto Length = [&](const MachineBasicBlock *B) {
+    return std::pair(F.CFG[*B].BodyBytes, B->getNumber());
+  };
+  SmallVector<MachineBasicBlock *, 32> Order;
+  // A block, and whether its successors are done.
+  SmallVector<std::pair<MachineBasicBlock *, bool>, 32> Stack{
+      {Blocks.front(), false}};
+  ++Visits;
+  while (!Stack.empty()) {
+    auto [B, IsDone] = Stack.pop_back_val();
+    if (IsDone) {
+      Order.push_back(B);
+    } else if (std::exchange(of(B).Visit, Visits) != Visits) {
+      Stack.emplace_back(B, true);
+      for (MachineBasicBlock *To : B->successors())
+        Stack.emplace_back(To, false);
+      sort(MutableArrayRef(Stack).take_back(B->succ_size()),
+           [&](auto X, auto Y) { return Length(X.first) < Length(Y.first); });
+    }
+  }
+  std::reverse(Order.begin(), Order.end());
+  for (MachineBasicBlock *B : Blocks) {
+    if (of(B).Visit != Visits)
+      Order.push_back(B);
+    if (is_contained(of(B).Choices, of(B).After))
+      unlink(B);
+  }
+  assert(Order.size() == Blocks.size() && "a removed block is a successor");
+  Blocks = std::move(Order);
+  for (auto [From, To] : zip(Blocks, drop_begin(Blocks)))
+    if (!of(From).After && !of(To).Before && is_contained(of(From).Choices, To))
+      link(From, To);
+}
 
 /// A block has two choices at most, so the search is a path, not a tree.
 bool SizeLayout::augment(MachineBasicBlock *From, unsigned Depth) {
@@ -88,11 +134,32 @@ void SizeLayout::openRings() {
   }
 }
 
-void maximizeFallThroughs(FoldingContext &F) {
-  SizeLayout Matching(F);
-  Matching.grow();
-  Matching.openRings();
-  Matching.apply();
+/// What the jumps of the present layout take.
+static int bytesOfJumps(FoldingContext &F) {
+  BlockOffsets Offsets(F.CFG, F.MF, F.Sizes);
+  int Bytes = 0;
+  const MachineBasicBlock *Previous = nullptr;
+  for (const BlockOffsets::Jump &J : Offsets.Jumps) {
+    Bytes += int(J.IsFar ? J.Size.Far : J.Size.Near);
+    // A block's second jump has no condition.
+    if (std::exchange(Previous, J.From) != J.From)
+      Bytes -= int(F.Sizes.savedByFusing(*J.From, F.CFG[*J.From].Branch.Cond,
+                                         Offsets.startOf(*J.To) - J.End));
+  }
+  return Bytes;
+}
+
+void maximizeFallThroughs(FoldingContext &F, bool IsFinal) {
+  SizeLayout Present(F);
+  Present.maximize();
+  if (IsFinal && F.Sizes.hasShortJumps()) {
+    int Bytes = bytesOfJumps(F);
+    SizeLayout Forward(F);
+    Forward.sortTopologically();
+    Forward.maximize();
+    if (bytesOfJumps(F) >= Bytes)
+      Present.apply();
+  }
   // Links the ends that opening the rings has left.
   arrangeFallThroughs(F);
   F.Offsets.reset();
