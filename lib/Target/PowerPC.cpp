@@ -14,6 +14,8 @@ TargetTraits powerPCTraits() {
   TargetTraits Traits;
   Traits.PseudosDeclareWrites = true;
   Traits.RunsIfConverter = true;
+  // Its ties are multiply-adds, whose schedule matters more than a copy.
+  Traits.GroupMovesPay = false;
   Traits.Speculatable = Speculatable;
   Traits.RegisterBanks = Banks;
   return Traits;

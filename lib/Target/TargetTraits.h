@@ -23,6 +23,8 @@ struct TargetTraits {
   bool PseudosDeclareWrites = false;
   /// The pipeline has the if-converter, and so a copy of stock's folder.
   bool RunsIfConverter = false;
+  /// Whether sparing a copy is worth moving slow instructions, or several.
+  bool GroupMovesPay = true;
   /// Opcodes that cannot trap and have no effect beyond their operands, by
   /// name. LLVM's tables do not say this: they lack flags for instructions
   /// that stock never speculates, such as PowerPC's privileged `mfmsr`.

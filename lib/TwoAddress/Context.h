@@ -8,6 +8,7 @@
 #include "Machine/CodeMotionLegality.h"
 #include "Support/RuleGate.h"
 #include "Support/Witness.h"
+#include "Target/TargetTraits.h"
 #include "TwoAddress/Liveness.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -28,6 +29,9 @@ struct Context {
 
   const CodeMotionLegality &legality() const {
     return Motion ? *Motion : Motion.emplace(MF);
+  }
+  bool mayMoveGroups() const {
+    return Gate.enabled(Rule::MoveGroup) && traitsOf(MF).GroupMovesPay;
   }
 };
 

@@ -31,7 +31,7 @@ static bool isTiedSource(const MachineInstr &MI, Register Reg) {
 
 InstrList regionToLastUse(const Context &C, MachineInstr &MI, Register Reg) {
   MachineBasicBlock &MBB = *MI.getParent();
-  unsigned Limit = C.Gate.enabled(Rule::MoveGroup) ? LongRegion : ShortRegion;
+  unsigned Limit = C.mayMoveGroups() ? LongRegion : ShortRegion;
   InstrList Region;
   for (MachineInstr &Next :
        make_range(MachineBasicBlock::iterator(MI), MBB.end())) {

@@ -142,7 +142,7 @@ InstrList TieOptimizer::region(MachineInstr &MI, Register Survivor) const {
 }
 
 bool TieOptimizer::reorder(const std::optional<Reordering> &Plan, Rule Why) {
-  if (!Plan)
+  if (!Plan || (Plan->Bold && !C.mayMoveGroups()))
     return false;
   if (Plan->Bold)
     Why = Rule::MoveGroup;
