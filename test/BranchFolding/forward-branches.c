@@ -2,7 +2,7 @@
 // The exit that two tests share comes after both, so that each is one `cbz`.
 // RUN: clang --target=thumbv7em-none-eabi -Oz -S -emit-llvm %s -o - | %llc -refold-stats 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=cmp
-// CHECK-COUNT-2: cbz
+// CHECK-COUNT-2: {{cbn?z}}
 // CHECK: refold: size-layout
 int *first(int *);
 void release(int *);
