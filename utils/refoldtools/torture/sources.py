@@ -16,8 +16,8 @@ from ..targets import Configuration
 ARCHIVE = Path("/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz")
 # LLVM cannot read back the address of a block that has no name.
 CLANG_FLAGS = ("-std=gnu17", "-Wno-everything", "-Wfatal-errors", "-fno-discard-value-names")
-# Clang does not finish this one for MIPS, where it passes 64 KiB by value.
-TOO_SLOW_FOR_MIPS = "pr20621-1"
+# These pass 64 KiB or more by value, which takes stock LLVM minutes to compile for MIPS.
+TOO_SLOW_FOR_MIPS = ("pr20621-1", "pr28982b")
 # Of the options that a program asks GCC for, those that change what it means.
 REQUESTED_FLAG = re.compile(r"-fgnu89-inline|-fwrapv|-fno-strict-\w+|-fno-inline|-std=\w+"
                             r"|-finstrument-functions|-ffast-math")
@@ -81,7 +81,7 @@ def modules(workspace: Workspace, programs: Sequence[Program],
     """The IR of those programs that Clang accepts."""
     flags = [*configuration.clang_flags, *CLANG_FLAGS]
     if configuration.target.name.startswith("mips"):
-        programs = [program for program in programs if program.name != TOO_SLOW_FOR_MIPS]
+        programs = [program for program in programs if program.name not in TOO_SLOW_FOR_MIPS]
 
     def make(directory: Path) -> None:
         directory.mkdir()

@@ -26,6 +26,7 @@ STRING_OR_SYMBOL = re.compile(r'"[^"]*"|@([\w.$]+)')
 # Code that runs before main or after it would not run with its own program.
 NEEDS_OWN_PROCESS = re.compile(r"@llvm\.global_[cd]tors|@atexit")
 RENAMED = re.compile(r"\bprogram(\d+)\.")
+UNDEFINED = re.compile(r"undefined reference to `([\w.$]+)'")
 
 
 def renamed(text: str, index: int) -> str:
@@ -92,8 +93,12 @@ class Batch:
 
     def not_built(self, message: str, log: str) -> Attempt:
         """Most messages name the function at fault, and so its program."""
-        named = sorted(set(map(int, RENAMED.findall(log))))
-        suspects = [self.members[index] for index in named] or list(self.members)
+        named = set(map(int, RENAMED.findall(log)))
+        # After relaxation, RISC-V's linker may name the function next to the right one.
+        named |= {index for symbol in set(UNDEFINED.findall(log))
+                  for index, member in enumerate(self.members)
+                  if f"@{symbol}(" in member.read_text("latin-1")}
+        suspects = [self.members[index] for index in sorted(named)] or list(self.members)
         return Attempt([], [Failure(suspects, message)])
 
     def attempt(self, backend: Backend) -> Attempt:
