@@ -24,7 +24,7 @@ config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".mir", ".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = tests
-config.test_exec_root = os.path.join(config.refold_build, "test")
+config.test_exec_root = lit_config.params.get("output", os.path.join(config.refold_build, "test"))
 # conda-forge keeps FileCheck and its kin in libexec.
 test_tools = os.path.join(os.path.dirname(config.llvm_tools), "libexec", "llvm")
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, test_tools, os.environ["PATH"]])

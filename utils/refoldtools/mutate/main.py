@@ -94,8 +94,10 @@ class Campaign:
                 self.reaching[number].append(command)
 
     def attempt(self, command: Command, directory: Path, **variables: str) -> Outcome:
+        # Two runs of lit must not share their files, or a clash would pass for a catch.
         return attempt([*CPU_LIMIT, *command],
                        env=os.environ | variables | {"TMPDIR": str(directory),
+                                                     "LIT_OPTS": shlex.quote(f"-Doutput={directory}"),
                                                      "LLVM_DISABLE_SYMBOLIZATION": "1"})
 
     def survey(self, command: Command) -> set[int]:
