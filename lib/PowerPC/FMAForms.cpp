@@ -168,8 +168,7 @@ SmallVector<FormChooser::Choice> FormChooser::choose() {
       continue;
     Register Result = MI.getOperand(0).getReg();
     Gate.consider(Rule::PPCFMAForm, MI);
-    if (!Result.isVirtual() || declineIf(Result == MI.getOperand(1).getReg(),
-                                         "the tie is satisfied already"))
+    if (!Result.isVirtual() || Result == MI.getOperand(1).getReg())
       continue;
     unsigned Best = bestInput(MI);
     if (Best != 1)
