@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Check/AttributeRefinement.h"
+#include "Support/FunctionOptions.h"
 #include "Support/LLVMCompat.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -212,6 +213,9 @@ StringRef AttributeRefinement::whyNotMerged(const Instr &I) const {
       Regex("[:=]|/\\*|(^|;)[[:space:]]*\\.", Regex::Newline)
           .match(I.Operands[0].getSymbolName()))
     return "copies of assembly that may define something were merged";
+  if ((I.Desc->isCall() || I.Desc->isTrap()) &&
+      optionsFor(MF.getFunction()).KeepCallSites)
+    return "call sites that were to stay apart were merged";
   if (!I.Desc->isCall())
     return {};
   // The flag is often lost on the way from the IR.

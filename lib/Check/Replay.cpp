@@ -116,6 +116,19 @@ bool Replayer::unfold(MachineInstr &MI) {
   return true;
 }
 
+/// A converted instruction need not set the flags as it did, and x86 prints the
+/// address of the GOT for an ADD only. The hooks do not all check.
+static bool survivesConversion(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  for (const MachineOperand &MO : MI.implicit_operands())
+    if (MO.isReg() && MO.isDef() && !MO.isDead() && MO.getReg().isPhysical() &&
+        !MRI.isReserved(MO.getReg()))
+      return false;
+  return none_of(MI.operands(), [](const MachineOperand &MO) {
+    return MO.isSymbol() && MO.getTargetFlags();
+  });
+}
+
 /// Adds every form that one hook makes of \p From's last instruction.
 void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
   const Instr &Last = From.back();
@@ -156,6 +169,8 @@ void Replayer::addRewrites(const Form &From, SmallVectorImpl<Form> &Forms) {
       });
   if (Last.Desc->isConvertibleTo3Addr())
     Try([&](MachineInstr &MI) {
+      if (!survivesConversion(MI))
+        return false;
       MachineInstr *Converted = TII.convertToThreeAddress(MI, nullptr, nullptr);
       if (Converted && Converted != &MI)
         MI.eraseFromParent();
