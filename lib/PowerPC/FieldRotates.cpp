@@ -39,7 +39,8 @@ static constexpr unsigned SearchLimit = 32;
 
 static std::optional<Selection> wordRotate(const MachineInstr &MI) {
   unsigned Begin = MI.getOperand(3).getImm(), End = MI.getOperand(4).getImm();
-  if (declineIf(Begin > End, "a mask that wraps lets bits into the upper word"))
+  // A mask that wraps is not one run of bits.
+  if (Begin > End)
     return std::nullopt;
   return Selection{static_cast<unsigned>(MI.getOperand(2).getImm()),
                    (~0U >> Begin) & (~0U << (31 - End))};

@@ -80,6 +80,11 @@ def tests(workspace: cli.Workspace, plugin: Path, build: Path) -> Iterator[Comma
         yield [*lit, build / "test" / name]
 
 
+def has_reproducer(directory: Path) -> bool:
+    """Shows that the checker objected, even if a test sent its message into a pipe."""
+    return any(directory.rglob("refold-verify-*/before.mir"))
+
+
 class Campaign:
     def __init__(self, workspace: cli.Workspace, generated: list[Command],
                  tests: list[Command]) -> None:
@@ -106,7 +111,7 @@ class Campaign:
             log.touch()
             outcome = self.attempt(command, directory, REFOLD_REACHED=str(log))
             # What fails without a mutation would seem to catch every one.
-            if not outcome.ok:
+            if not outcome.ok or has_reproducer(directory):
                 raise ToolError(f"this fails without any mutation:\n{outcome.describe()}\n"
                                 f"{outcome.stdout[-2000:]}")
             return set(map(int, log.read_text().split()))
@@ -125,10 +130,11 @@ class Campaign:
     def judge(self, mutant: Mutant, command: Command) -> Fate | None:
         with self.workspace.directory() as directory:
             outcome = self.attempt(command, directory, REFOLD_MUTANT=str(mutant.number))
+            reproducer = has_reproducer(directory)
         if outcome.ok:
             return None
         objection = re.search("error: .*" + CHECKER_OBJECTS, outcome.stdout + outcome.stderr)
-        return Fate.CHECKER if objection else Fate.TEST
+        return Fate.CHECKER if objection or reproducer else Fate.TEST
 
 
 def main() -> int:
