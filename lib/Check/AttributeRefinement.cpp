@@ -10,6 +10,8 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PseudoProbe.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -24,13 +26,15 @@ constexpr uint32_t FloatFlags =
 constexpr uint32_t IntegerFlags =
     MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact |
     MachineInstr::NonNeg | MachineInstr::Disjoint | MachineInstr::NoUSWrap;
+constexpr StringLiteral CannotEncode =
+    "a value moved into a register that its instruction cannot name";
 
 AttributeRefinement::AttributeRefinement(const FunctionSnapshot &Old,
                                          const FunctionSnapshot &New,
                                          const MachineFunction &MF, Stage At,
-                                         bool Strict)
-    : OldCode(Old), NewCode(New), MF(MF), Allocated(At != Stage::TwoAddress),
-      Strict(Strict),
+                                         bool Strict, unsigned NumOriginalRegs)
+    : OldCode(Old), NewCode(New), MF(MF), NumOriginalRegs(NumOriginalRegs),
+      Allocated(At != Stage::TwoAddress), Strict(Strict),
       PrologueMustLead(At == Stage::BlockPlacement &&
                        !MF.getTarget().getTargetTriple().isX86()),
       OldUnwind(Old, MF), NewUnwind(New, MF),
@@ -128,7 +132,8 @@ StringRef AttributeRefinement::compareAccesses(const Instr &Old,
 }
 
 /// What tying a use to a def can break without changing any input's value.
-static StringRef compareTies(const Instr &Old, const Instr &New) {
+StringRef AttributeRefinement::compareTies(const Instr &Old,
+                                           const Instr &New) const {
   for (auto [Def, Tied] : Old.Ties)
     for (auto [Index, Was] : enumerate(Old.Operands)) {
       if (Index == Tied || !Was.isReg() || !Was.isUse() || !Was.getReg())
@@ -139,11 +144,37 @@ static StringRef compareTies(const Instr &Old, const Instr &New) {
           !Old.Operands[Def].isEarlyClobber() &&
           Is.getReg() != New.Operands[Tied].getReg())
         return "two reads of one undefined register may now differ";
-      if (New.Operands[Def].isEarlyClobber() && !Is.isTied() && !Is.isUndef() &&
+      if (New.Operands[Def].isEarlyClobber() && !Is.isTied() &&
+          (Strict || !Is.isUndef()) &&
           Is.getReg() == New.Operands[Def].getReg() &&
           Was.getReg() != Old.Operands[Def].getReg())
         return "an input shares its register with an early-clobber result";
     }
+  return {};
+}
+
+/// Before allocation: an operand that got another register can still encode it.
+StringRef AttributeRefinement::compareClasses(const Instr &Old,
+                                              const Instr &New) const {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  auto Fits = [&](Register Reg, const TargetRegisterClass &Class) {
+    if (Reg.isPhysical())
+      return Class.contains(Reg);
+    const TargetRegisterClass *Own = MRI.getRegClassOrNull(Reg);
+    return !Own || Class.hasSubClassEq(Own);
+  };
+  for (auto [Index, Was] : enumerate(Old.Operands)) {
+    const MachineOperand &Is = New.Operands[Index];
+    // A register beyond those counted comes from replaying a target's hook.
+    if (!Is.isReg() || Is.getReg() == Was.getReg() || Is.getSubReg() ||
+        Was.getSubReg() || !Was.getReg().isVirtual() ||
+        virtualIndex(Was.getReg()) >= NumOriginalRegs)
+      continue;
+    const TargetRegisterClass *Class =
+        compat::operandClass(MF, New.opcode(), Index);
+    if (Class && Fits(Was.getReg(), *Class) && !Fits(Is.getReg(), *Class))
+      return CannotEncode;
+  }
   return {};
 }
 
@@ -171,7 +202,7 @@ StringRef AttributeRefinement::compareRegisters(const Instr &Old,
     const TargetRegisterClass *Class =
         compat::operandClass(MF, New.opcode(), Index);
     if (Class && Class->contains(Was.getReg()) && !Class->contains(Is.getReg()))
-      return "a value moved into a register that its instruction cannot name";
+      return CannotEncode;
   }
   return {};
 }
@@ -199,6 +230,21 @@ StringRef AttributeRefinement::compareUnwinding(const Instr &Old,
       NewUnwind.precedesItsPrologue(New))
     return "a call is laid out ahead of the prologue that it needs";
   return {};
+}
+
+Finding AttributeRefinement::checkAddedJumps() const {
+  if (!Strict || !PrologueMustLead)
+    return std::nullopt;
+  for (const Block &B : NewCode.Blocks) {
+    if (B.End != B.Begin + 1)
+      continue;
+    const Instr &Only = NewCode.Instrs[B.Begin];
+    if (NewUnwind.precedesItsPrologue(Only) && !OldCode.find(B.Id))
+      return VerifyFailure{
+          "a jump is laid out ahead of the prologue that it needs", nullptr,
+          &Only};
+  }
+  return std::nullopt;
 }
 
 StringRef AttributeRefinement::whyNotMerged(const Instr &I) const {
@@ -232,6 +278,17 @@ StringRef AttributeRefinement::whyNotMerged(const Instr &I) const {
   return {};
 }
 
+/// A call's pseudo-probe is kept in its location's discriminator.
+std::pair<unsigned, const DILocation *>
+AttributeRefinement::probeOf(const Instr &I) const {
+  if (!I.Desc->isCall() || !I.Loc ||
+      !DILocation::isPseudoProbeDiscriminator(I.Loc->getDiscriminator()) ||
+      !MF.getFunction().getParent()->getNamedMetadata(
+          PseudoProbeDescMetadataName))
+    return {};
+  return {I.Loc->getDiscriminator(), I.Loc->getInlinedAt()};
+}
+
 /// A conditional tail call is the source of two steps: this is the branch.
 static bool isTest(const Op &Step) {
   return Step.Decides && Step.Does == Effect::None;
@@ -250,7 +307,10 @@ StringRef AttributeRefinement::compareContexts(const Op &OldStep,
     for (const Instr *I : {Twin, &Old})
       if (StringRef Problem = whyNotMerged(*I); !Problem.empty())
         return Problem;
-  if (Copy != &New && Strict && Old.Desc->isNotDuplicable())
+  if (Twin != &Old && Strict && probeOf(*Twin) != probeOf(Old))
+    return "calls that a profile tells apart were merged";
+  if (Copy != &New && Strict &&
+      (Old.Desc->isNotDuplicable() || Old.PreSymbol || Old.PostSymbol))
     return "an instruction that must be unique was copied";
   return compareUnwinding(Old, New);
 }
@@ -273,7 +333,9 @@ StringRef AttributeRefinement::compare(const Op &OldStep, const Op &NewStep) {
   if (Problem.empty())
     Problem = compareAccesses(Old, New);
   if (Problem.empty() && OldStep.Kind == OpKind::Compute)
-    Problem = Allocated ? compareRegisters(Old, New) : compareTies(Old, New);
+    Problem = Allocated ? compareRegisters(Old, New) : compareClasses(Old, New);
+  if (Problem.empty() && OldStep.Kind == OpKind::Compute && !Allocated)
+    Problem = compareTies(Old, New);
   return Problem.empty() ? compareContexts(OldStep, NewStep) : Problem;
 }
 

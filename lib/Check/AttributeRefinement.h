@@ -17,13 +17,17 @@ class AttributeRefinement {
 public:
   /// Without \p Strict, stock's habits pass where they have no known victim.
   AttributeRefinement(const FunctionSnapshot &Old, const FunctionSnapshot &New,
-                      const llvm::MachineFunction &MF, Stage At, bool Strict);
+                      const llvm::MachineFunction &MF, Stage At, bool Strict,
+                      unsigned NumOriginalRegs);
 
   /// \p Old and \p New have one shape and run on corresponding paths. Returns
   /// what is wrong with \p New, or an empty string.
   llvm::StringRef compare(const Op &Old, const Op &New);
   /// The part of that which can fail for equal instructions.
   llvm::StringRef compareContexts(const Op &Old, const Op &New);
+
+  /// No step stands for a jump, so those that the pass added are checked here.
+  Finding checkAddedJumps() const;
 
   /// False before the frame exists.
   bool movesStackPointer(const Instr &I) const;
@@ -32,11 +36,15 @@ private:
   llvm::StringRef compareFlags(const Instr &Old, const Instr &New) const;
   llvm::StringRef compareAccesses(const Instr &Old, const Instr &New) const;
   llvm::StringRef compareRegisters(const Instr &Old, const Instr &New) const;
+  llvm::StringRef compareClasses(const Instr &Old, const Instr &New) const;
+  llvm::StringRef compareTies(const Instr &Old, const Instr &New) const;
   llvm::StringRef compareUnwinding(const Instr &Old, const Instr &New) const;
   llvm::StringRef whyNotMerged(const Instr &I) const;
+  std::pair<unsigned, const llvm::DILocation *> probeOf(const Instr &I) const;
 
   const FunctionSnapshot &OldCode, &NewCode;
   const llvm::MachineFunction &MF;
+  unsigned NumOriginalRegs;
   bool Allocated, Strict;
   /// The unwind table follows the layout, and only x86 repairs what precedes
   /// the prologue.

@@ -4,6 +4,7 @@
 #include "Check/Shape.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -25,6 +26,29 @@ static bool cutsEpilogue(const FunctionSnapshot &Code, const Block &B,
          });
 }
 
+static bool fallsIntoOtherSection(const FunctionSnapshot &Code,
+                                  const Block &B) {
+  if (&B == &Code.Blocks.back() || B.Section == (&B + 1)->Section)
+    return false;
+  return B.Branch && is_contained(B.Successors, (&B + 1)->Id) &&
+         !(B.Branch->Condition.empty() ? B.Branch->Taken : B.Branch->NotTaken);
+}
+
+/// Thumb's IT gives the next instructions their condition, so no jump may come
+/// between.
+static bool beginsInsideITBlock(const FunctionSnapshot &Code, const Block &B,
+                                const MachineFunction &MF) {
+  const Triple &TT = MF.getTarget().getTargetTriple();
+  if (B.Begin == B.End || !(TT.isARM() || TT.isThumb()))
+    return false;
+  return any_of(Code.Instrs[B.Begin].Operands, [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.isUse() && MO.isImplicit() &&
+           MO.getReg().isPhysical() &&
+           MF.getSubtarget().getRegisterInfo()->getName(MO.getReg()) ==
+               StringRef("ITSTATE");
+  });
+}
+
 static Finding findFlaw(const FunctionSnapshot &Code,
                         const MachineFunction &MF) {
   const TargetMachine &TM = MF.getTarget();
@@ -36,6 +60,11 @@ static Finding findFlaw(const FunctionSnapshot &Code,
     if ((KeepsReturn || TM.Options.EnableCFIFixup) &&
         cutsEpilogue(Code, B, KeepsReturn))
       return VerifyFailure{"an epilogue is cut in two", nullptr, Last};
+    if (fallsIntoOtherSection(Code, B))
+      return VerifyFailure{"a block falls into another section", nullptr, Last};
+    if (beginsInsideITBlock(Code, B, MF))
+      return VerifyFailure{"an IT block is cut in two", nullptr,
+                           &Code.Instrs[B.Begin]};
     if (B.Branch)
       for (BlockId Id : {B.Branch->Taken, B.Branch->NotTaken})
         if (const Block *To = Id ? Code.find(Id) : nullptr; To && To->IsPad)

@@ -68,6 +68,9 @@ void FunctionSnapshot::capture(const MachineInstr &MI, Instr &I) {
   bool Plain = !MI.isInlineAsm() && !MI.isBundled();
   I.Loads = Plain ? I.Desc->mayLoad() : MI.mayLoad();
   I.Stores = Plain ? I.Desc->mayStore() : MI.mayStore();
+  // Some stores are known only by their memory operand.
+  if (!I.Loads && !I.Stores)
+    I.Stores = any_of(I.Accesses, std::mem_fn(&MachineMemOperand::isStore));
   I.Ordered = (I.Loads || I.Stores) && MI.hasOrderedMemoryRef();
   I.Invariant = I.Loads && MI.isDereferenceableInvariantLoad();
   I.SideEffects =
@@ -98,6 +101,7 @@ void FunctionSnapshot::captureBlock(MachineBasicBlock &MBB,
       Probabilities.push_back(MBB.getSuccProbability(It));
     B.Probabilities = keep<BranchProbability>(Probabilities);
   }
+  B.Section = MBB.getSectionID();
   B.IsPad = MBB.isEHPad();
   B.AddressTaken = MBB.hasAddressTaken();
   B.Escapes = MBB.isMachineBlockAddressTaken();

@@ -55,6 +55,7 @@ struct Block {
   llvm::ArrayRef<llvm::BranchProbability> Probabilities;
   llvm::ArrayRef<llvm::MachineBasicBlock::RegisterMaskPair> LiveIns;
   std::optional<Branching> Branch;
+  llvm::MBBSectionID Section = 0;
   bool IsPad, AddressTaken;
   /// Control can arrive by a way that the CFG does not show.
   bool Escapes;

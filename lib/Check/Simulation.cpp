@@ -570,7 +570,8 @@ Finding Simulation::run() {
     if (Budget <= 0)
       return undecided("the two versions do not come level often enough");
   }
-  return checkNoLoopIsGone();
+  Finding Problem = checkNoLoopIsGone();
+  return Problem ? Problem : Attributes.checkAddedJumps();
 }
 
 Finding simulate(const FunctionSnapshot &Before, const FunctionSnapshot &After,
@@ -585,7 +586,8 @@ Finding simulate(const FunctionSnapshot &Before, const FunctionSnapshot &After,
   Program OldCode(Before, Locs, MF, At, KeyOf);
   Program NewCode(After, Locs, MF, At, KeyOf);
   ValueContext Context(Locs, Before.TracksLiveness && After.TracksLiveness, At);
-  AttributeRefinement Attributes(Before, After, MF, At, /*Strict=*/Claims);
+  AttributeRefinement Attributes(Before, After, MF, At, /*Strict=*/Claims,
+                                 NumShared);
   InstrPairing Pairs(OldCode, NewCode, Context, Claims, Attributes, MF,
                      ScratchMF);
   return Simulation(OldCode, NewCode, Context, Pairs, Attributes, Claims,

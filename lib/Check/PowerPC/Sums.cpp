@@ -165,12 +165,18 @@ static Finding checkRegrouping(const Witness &W) {
   if (Root->getOperand(0).getReg() != W.New.back()->getOperand(0).getReg())
     return {"the result is in another register"};
   SmallPtrSet<const MachineInstr *, 16> Ahead(W.Old.begin(), W.Old.end());
+  SmallVector<Register, 2> PhysicalInputs;
   for (const MachineInstr *MI : W.Old) {
     if (!MI->isCopy() && !(MI->getFlag(MachineInstr::FmReassoc) &&
                            MI->getFlag(MachineInstr::FmNsz)))
       return {"an instruction lacks reassoc or nsz"};
     if (W.name(*MI).contains("MUL") && !MI->getFlag(MachineInstr::FmContract))
       return {"a multiply lacks contract"};
+    if (W.By == Rule::PPCFMAChains && MI->mayRaiseFPException())
+      return {"an instruction may raise an exception"};
+    for (const MachineOperand &Use : MI->explicit_uses())
+      if (Use.isReg() && Use.getReg().isPhysical())
+        PhysicalInputs.push_back(Use.getReg());
     if (MI != Root &&
         !all_of(MRI.use_nodbg_instructions(MI->getOperand(0).getReg()),
                 [&](const MachineInstr &User) { return Ahead.count(&User); }))
@@ -184,6 +190,9 @@ static Finding checkRegrouping(const Witness &W) {
   for (const MachineInstr *MI = Root; !Ahead.empty(); MI = MI->getPrevNode()) {
     if (!MI)
       return {"the sum is not all above its result, in one block"};
+    for (Register Input : PhysicalInputs)
+      if (MI->modifiesRegister(Input, MRI.getTargetRegisterInfo()))
+        return {"an input's register is overwritten within the sum"};
     bool Takes = Ahead.erase(MI);
     for (const MachineOperand &MO : MI->operands()) {
       if (!MO.isReg())

@@ -20,7 +20,8 @@ MARKS = {"-": "frame-setup ", "+": "frame-destroy ", " ": ""}
 
 def instruction(line):
     results, equals, rest = line[2:].rpartition(" = ")
-    return results + equals + MARKS[line[0]] + rest.replace("fast ", "nsz reassoc ")
+    flags = rest.replace("fast ", "nsz reassoc nofpexcept ")
+    return results + equals + MARKS[line[0]] + flags
 
 
 def function(name, text):
