@@ -124,8 +124,9 @@ void TailMerger::renameToAgree(ArrayRef<Tail *> Members,
     return;
   SmallVector<std::pair<Tail *, bool>, MaxModels> Models;
   for (Tail *T : Members) {
-    if (declineIf(
-            !T->next() || !T->isContiguous(Length),
+    if (!T->next() ||
+        declineIf(
+            !T->isContiguous(Length),
             "instructions were let past others under their present names"))
       continue;
     MachineInstr &MI = *T->next();

@@ -100,10 +100,9 @@ class Campaign:
 
     def attempt(self, command: Command, directory: Path, **variables: str) -> Outcome:
         # Two runs of lit must not share their files, or a clash would pass for a catch.
-        return attempt([*CPU_LIMIT, *command],
-                       env=os.environ | variables | {"TMPDIR": str(directory),
-                                                     "LIT_OPTS": shlex.quote(f"-Doutput={directory}"),
-                                                     "LLVM_DISABLE_SYMBOLIZATION": "1"})
+        variables |= {"TMPDIR": str(directory), "LIT_OPTS": shlex.quote(f"-Doutput={directory}"),
+                      "LIT_PRESERVES_TMP": "1", "LLVM_DISABLE_SYMBOLIZATION": "1"}
+        return attempt([*CPU_LIMIT, *command], env=os.environ | variables)
 
     def survey(self, command: Command) -> set[int]:
         with self.workspace.directory() as directory:
