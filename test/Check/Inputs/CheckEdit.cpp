@@ -59,7 +59,7 @@ struct CheckEdit : MachineFunctionPass {
         Chosen == Edit::ReadCopy ? Stage::TwoAddress : Stage::BlockPlacement,
         "check-edit");
     refold::Witness Claims(/*Recording=*/true);
-    switch (Chosen) {
+    switch (Chosen.getValue()) {
     case Edit::Split:
       Entry.splitAt(Entry.front());
       break;
