@@ -71,9 +71,11 @@ def instructions(plan: Plan) -> list[Table]:
 
     # Counted, llc is many times slower, so one program has to do.
     program = plan.programs[0] if len(plan.programs) == 1 else PROGRAMS["stb_truetype"]
-    figures = replace(plan, programs=[program]).measure("Instructions that llc executes", probe,
-                                                        plan.workspace.sides)
-    counts = {configuration.name: programs[program] for configuration, programs in figures.items()}
+    figures = replace(plan, programs=[program]).measure(
+        "Instructions that llc executes", probe,
+        [*plan.workspace.sides, plan.workspace.refold.with_options("-refold-verify")])
+    counts = {configuration.name: programs[program][:2]
+              for configuration, programs in figures.items()}
     method = (f"Compiling {program.name} under QEMU, whose plugin counts from one line of "
               "`-debug-pass=Executions` to the next.")
 
@@ -85,8 +87,16 @@ def instructions(plan: Plan) -> list[Table]:
             rows.append((configuration, stock, refold))
         return comparison(title, "Configuration", rows, f"{scope} {method}")
 
+    checker = Table("Instructions that -refold-verify adds",
+                    ["Configuration", "Refold", "With the checker", "Ratio"],
+                    method=f"The whole process. {method}")
+    for configuration, programs in figures.items():
+        plain, checked = (side.total() for side in programs[program][1:])
+        checker.add(configuration.name, plain, checked, ratio(checked, plain))
+
     return [compare("Instructions that llc executes", lambda name: True,
                     "The whole process, with start-up and loading."),
             compare("Instructions in the passes, with block placement", is_compared, COMPARED),
             by_pass("Instructions by pass",
-                    *(sum(side, Counter[str]()) for side in zip(*counts.values())))]
+                    *(sum(side, Counter[str]()) for side in zip(*counts.values()))),
+            checker]
