@@ -37,6 +37,8 @@ FoldingContext::FoldingContext(MachineFunction &MF, const FoldInputs &In,
       Sizes(In.Sizes) {
   bool AllForSize = MF.getFunction().hasOptSize();
   bool HasProfile = In.Profile.hasProfileSummary();
+  if (auto Count = MF.getFunction().getEntryCount(); Count && HasProfile)
+    Calls = Count->getCount();
   float Entry =
       std::max<uint64_t>(In.Frequencies.getEntryFreq().getFrequency(), 1);
   for (MachineBasicBlock &B : MF) {
@@ -69,6 +71,11 @@ float FoldingContext::edgeFrequency(const MachineBasicBlock &From,
          float(BranchProbability::getDenominator());
 }
 
+uint64_t FoldingContext::count(const MachineBasicBlock &B) const {
+  return uint64_t(
+      std::min(double(Calls.value_or(0)) * CFG[B].Frequency, 0x1p63));
+}
+
 bool FoldingContext::isCold(const MachineBasicBlock &B) const {
   return CFG[B].ForSize || CFG[B].Frequency < ColdFrequency;
 }
@@ -77,10 +84,8 @@ bool FoldingContext::isHot(const MachineBasicBlock &B) const {
   const BlockInfo &N = CFG[B];
   if (N.ForSize)
     return false;
-  auto Calls = MF.getFunction().getEntryCount();
-  if (Calls && In.Profile.hasProfileSummary())
-    return In.Profile.isHotCount(
-        uint64_t(std::min(double(Calls->getCount()) * N.Frequency, 0x1p63)));
+  if (Calls)
+    return In.Profile.isHotCount(count(B));
   return N.Frequency > std::max(1.0F, HotShare * PeakFrequency);
 }
 
@@ -176,6 +181,17 @@ bool isAlignmentForced(const MachineFunction &MF) {
          });
 }
 
+/// With a profile, LLVM shares out an irreducible loop's frequency by the
+/// weights of its headers. Merging makes new headers, and busier ones.
+static void updateHeaderWeights(const FoldingContext &F) {
+  if (!F.Calls || none_of(F.MF, [](const MachineBasicBlock &B) {
+        return B.getIrrLoopHeaderWeight().has_value();
+      }))
+    return;
+  for (MachineBasicBlock &B : F.MF)
+    B.setIrrLoopHeaderWeight(F.count(B));
+}
+
 static bool spansSections(const MachineFunction &MF) {
   return any_of(MF, [&](const MachineBasicBlock &B) {
     return !B.sameSection(&MF.front());
@@ -235,6 +251,7 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     chainJumps(F, Prologue);
     dropExecutedPadding(F, Padding);
   }
+  updateHeaderWeights(F);
   F.CFG.commit();
 
   if (F.afterPlacement())

@@ -19,9 +19,15 @@ struct FoldingContext {
   bool afterPlacement() const { return In.Phase != FoldPhase::BeforePlacement; }
   float edgeFrequency(const MachineBasicBlock &From,
                       const MachineBasicBlock &To) const;
+  /// How often \p B ran by the profile, or zero if there is none.
+  uint64_t count(const MachineBasicBlock &B) const;
   /// There is evidence that \p B seldom runs, or its speed is of no concern.
   bool isCold(const MachineBasicBlock &B) const;
   bool isHot(const MachineBasicBlock &B) const;
+  /// A profile says so, and not a guess.
+  bool isMeasuredHot(const MachineBasicBlock &B) const {
+    return Calls && isHot(B);
+  }
   /// What a rewrite in \p B is worth, in bytes, that saves \p Bytes and runs
   /// \p MoreExecuted more instructions per call. Never positive if it slows a
   /// hot block.
@@ -61,6 +67,8 @@ struct FoldingContext {
   SizeModel &Sizes;
   FrameStates Frames{Motion};
   float PeakFrequency = 0;
+  /// How often the function was called, if a profile says.
+  std::optional<uint64_t> Calls;
   bool RestoredNoMerge = false;
   /// Computed on demand.
   mutable std::optional<bool> NamesTableEarly;

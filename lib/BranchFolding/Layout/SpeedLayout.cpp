@@ -26,6 +26,8 @@ static constexpr float JumpCost = 2;
 static constexpr float JumpPrice = 1;
 /// The same for the longer branches that come of moving code about.
 static constexpr float MovePrice = 0.5;
+/// Where a profile finds code hot, bytes only break ties.
+static constexpr float HotWeight = 1000;
 /// The odds are mostly guesses, so a close call is left as it is.
 static constexpr float Margin = 1.1;
 
@@ -61,7 +63,10 @@ float SpeedLayout::worth(MachineBasicBlock *From, MachineBasicBlock *To) const {
   float Jumps = N.Branch.Kind == BranchKind::Conditional
                     ? std::min(Taken, N.Frequency - Taken)
                     : Taken;
-  return JumpPrice + (N.ForSize ? 0 : Taken + JumpCost * Jumps);
+  if (N.ForSize)
+    return JumpPrice;
+  return JumpPrice +
+         (F.isMeasuredHot(*From) ? HotWeight : 1) * (Taken + JumpCost * Jumps);
 }
 
 /// Finds the links that best follow from \p First, and returns their gain.

@@ -41,6 +41,7 @@ private:
 
   bool paysByCount(const Copy &Dropped, const Copy &Kept) const;
   unsigned exitBytes(const Copy &C) const;
+  float jumpFrequency(const Copy &C) const;
   std::optional<float> gain(const Copy &Dropped, const Copy &Kept,
                             bool FallsIntoKept) const;
   float total(const Copy &Kept, MergePlan &Plan) const;
@@ -120,13 +121,22 @@ unsigned TailMergeCostModel::exitBytes(const Copy &C) const {
   return F.branchBytes(*C.B, Far) + (C.Jumps ? F.jumpBytes(*C.B, *E.FBB) : 0);
 }
 
+/// How often a jump at the end of \p C would run. After a conditional branch,
+/// it serves the rarer edge.
+float TailMergeCostModel::jumpFrequency(const Copy &C) const {
+  const BranchInfo &E = C.N->Branch;
+  if (E.Kind != BranchKind::Conditional)
+    return C.N->Frequency;
+  return std::min(F.edgeFrequency(*C.B, *E.TBB), F.edgeFrequency(*C.B, *E.FBB));
+}
+
 /// The worth in bytes of sending \p Dropped to \p Kept, if that pays.
 std::optional<float> TailMergeCostModel::gain(const Copy &Dropped,
                                               const Copy &Kept,
                                               bool FallsIntoKept) const {
   bool NeedsJump = Dropped.RunInto && !FallsIntoKept;
   float MoreJumps = (NeedsJump ? Dropped.RunIntoFrequency : 0) +
-                    Dropped.N->Frequency * float(Kept.Jumps - Dropped.Jumps);
+                    jumpFrequency(Dropped) * float(Kept.Jumps - Dropped.Jumps);
   if (MoreJumps > 0 && F.isHot(*Dropped.B))
     return std::nullopt;
   // Without evidence that the path is cold, it gains no jump that stock's rule
