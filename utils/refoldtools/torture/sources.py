@@ -17,7 +17,7 @@ ARCHIVE = Path("/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz")
 # LLVM cannot read back the address of a block that has no name.
 CLANG_FLAGS = ("-std=gnu17", "-Wno-everything", "-Wfatal-errors", "-fno-discard-value-names")
 # These pass 64 KiB or more by value, which takes stock LLVM minutes to compile for MIPS.
-TOO_SLOW_FOR_MIPS = ("pr20621-1", "pr28982b")
+TOO_SLOW_FOR_MIPS = ("pr20621-1", "pr23135", "pr28982b")
 # Of the options that a program asks GCC for, those that change what it means.
 REQUESTED_FLAG = re.compile(r"-fgnu89-inline|-fwrapv|-fno-strict-\w+|-fno-inline|-std=\w+"
                             r"|-finstrument-functions|-ffast-math")
