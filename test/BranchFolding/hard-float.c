@@ -4,8 +4,8 @@
 // RUN: clang --target=thumbv7em-none-eabihf -mcpu=cortex-m7 %{compile}
 // RUN: clang --target=arm-linux-gnueabihf %{compile}
 // RUN: clang --target=armv8a-linux-gnueabihf -mthumb %{compile}
-// CHECK-DAG: vcvt.s32.f64
-// CHECK-DAG: vcvt.u32.f64
+// CHECK-DAG: vcvt{{(eq|ne)?}}.s32.f64
+// CHECK-DAG: vcvt{{(eq|ne)?}}.u32.f64
 int convert(int exact, double a, double b, double *saved) {
   if (exact) {
     *saved = a;

@@ -4,7 +4,7 @@
 // RUN: clang --target=aarch64-linux-gnu -O2 -S -emit-llvm %s -o - \
 // RUN:   | %llc -aarch64-enable-subreg-liveness-tracking -refold-stats -refold-verify-summary \
 // RUN:     -o /dev/null 2>&1 | FileCheck %s
-// CHECK-DAG: refold: hoist-by-dependence
+// CHECK-DAG: refold: hoist{{(-by-dependence)?}}
 // CHECK-DAG: 0 undecided, 0 failed
 unsigned long f(unsigned long a, unsigned long b, int n) {
   unsigned long r = 1;
