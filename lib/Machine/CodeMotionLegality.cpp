@@ -76,6 +76,12 @@ bool CodeMotionLegality::isMovable(const MachineInstr &MI) const {
          (!MI.isMetaInstruction() || MI.isKill() || MI.isImplicitDef());
 }
 
+/// As PowerPC's prefetch has, whose memory operand is a load.
+static bool hasUndescribedStore(const MachineInstr &MI) {
+  return MI.mayStore() && !MI.memoperands_empty() &&
+         none_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isStore));
+}
+
 static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
                             const TargetInstrInfo &TII) {
   if (!MI.mayLoadOrStore() || MI.isDereferenceableInvariantLoad())
@@ -90,6 +96,9 @@ static bool memoryConflicts(const MachineInstr &MI, const MachineInstr &Other,
     return true;
   if (!MI.mayStore() && !Other.mayStore())
     return false;
+  if (declineIf(hasUndescribedStore(MI) || hasUndescribedStore(Other),
+                "mayAlias() would go by the loads alone"))
+    return true;
   if (declineIf(shareLoopVariantPointer(MI, Other),
                 "mayAlias() would take two iterations' pointers for the same"))
     return !TII.areMemAccessesTriviallyDisjoint(MI, Other);

@@ -200,8 +200,8 @@ void mergeAttributes(MachineInstr &KeptBundle,
           mergeCallLocations(Kept.getDebugLoc(), Dropped.getDebugLoc(),
                              Kept.getMF()->getFunction().getSubprogram()));
     else if (!Kept.isPseudoProbe())
-      Kept.setDebugLoc(DILocation::getMergedLocation(Kept.getDebugLoc(),
-                                                     Dropped.getDebugLoc()));
+      Kept.setDebugLoc(
+          mergeLocations(Kept.getDebugLoc(), Dropped.getDebugLoc()));
     if (Dropped.peekDebugInstrNum())
       Kept.getMF()->substituteDebugValuesForInst(Dropped, Kept);
   }

@@ -1,15 +1,32 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Machine/PhysLiveness.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
 
 namespace refold {
 
+/// LLVM knows a return block by its last instruction, and ARM's speculation
+/// hardening puts a barrier after the return.
+template <typename RegisterSet>
+static void addRestoredBeforeBarrier(const MachineBasicBlock &MBB,
+                                     RegisterSet &Live) {
+  if (!MBB.succ_empty() || MBB.isReturnBlock() ||
+      none_of(MBB.terminators(),
+              [](const MachineInstr &MI) { return MI.isReturn(); }))
+    return;
+  for (const CalleeSavedInfo &Saved :
+       MBB.getParent()->getFrameInfo().getCalleeSavedInfo())
+    if (Saved.isRestored())
+      Live.addReg(Saved.getReg());
+}
+
 PhysLiveness::PhysLiveness(const MachineBasicBlock &MBB, Position At)
     : PhysLiveness(MBB) {
   assert(MRI.tracksLiveness() && "the live-in lists mean nothing");
   Units.addLiveOuts(MBB);
+  addRestoredBeforeBarrier(MBB, Units);
   for (const MachineInstr &MI : reverse(make_range(At, MBB.end())))
     stepBackward(MI);
 }
@@ -50,6 +67,7 @@ void findNeededRegisters(const MachineBasicBlock &MBB,
   const MachineRegisterInfo &MRI = MBB.getParent()->getRegInfo();
   Needed.init(*MRI.getTargetRegisterInfo());
   Needed.addLiveOutsNoPristines(MBB);
+  addRestoredBeforeBarrier(MBB, Needed);
   if (MRI.subRegLivenessEnabled())
     for (const MachineBasicBlock *To : MBB.successors())
       addWholeRegisters(*To, *MRI.getTargetRegisterInfo(), Needed);

@@ -23,9 +23,19 @@ static DIFile *mergedFileBeside(const DIFile &Other) {
   return DIFile::get(Other.getContext(), MergedFile, /*Directory=*/"", Sum);
 }
 
+DILocation *mergeLocations(DILocation *A, DILocation *B) {
+  DILocation *Merged = DILocation::getMergedLocation(A, B);
+  // For two files, LLVM takes the line that opens the scope around both.
+  if (!A || !B || !Merged || A->getFile() == B->getFile() ||
+      A->getInlinedAt() != B->getInlinedAt())
+    return Merged;
+  return DILocation::get(Merged->getContext(), /*Line=*/0, /*Column=*/0,
+                         Merged->getScope(), Merged->getInlinedAt());
+}
+
 DILocation *mergeCallLocations(DILocation *A, DILocation *B,
                                DISubprogram *Within) {
-  DILocation *Merged = DILocation::getMergedLocation(A, B);
+  DILocation *Merged = mergeLocations(A, B);
   if (A == B || !Within || !Within->getFile() ||
       (isSourceLine(A) && isSourceLine(B) && isSourceLine(Merged)))
     return Merged;

@@ -14,6 +14,10 @@ class DISubprogram;
 
 namespace refold {
 
+/// The location of one instruction in place of those at \p A and \p B, which
+/// may be null.
+llvm::DILocation *mergeLocations(llvm::DILocation *A, llvm::DILocation *B);
+
 /// The location of one call in place of those at \p A and \p B, in the function
 /// \p Within. Any of the three may be null.
 llvm::DILocation *mergeCallLocations(llvm::DILocation *A, llvm::DILocation *B,

@@ -8,6 +8,7 @@
 
 #include "BranchFolding/FoldingContext.h"
 #include "Machine/Attachments.h"
+#include "Support/MergedCallLocation.h"
 #include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -68,7 +69,7 @@ static bool foldInto(FoldingContext &F, MachineBasicBlock &B,
       B.terminators(), [](const MachineInstr &MI) { return MI.isCall(); });
   Folded.setFlags(Call->getFlags());
   // It runs whether or not it calls, so neither line alone is true of it.
-  Folded.setDebugLoc(DILocation::getMergedLocation(Loc, Call->getDebugLoc()));
+  Folded.setDebugLoc(mergeLocations(Loc, Call->getDebugLoc()));
   compat::copyCallInfo(*Call, Folded);
   B.removeSuccessor(&Callee, /*NormalizeSuccProbs=*/true);
   if (Erase) {

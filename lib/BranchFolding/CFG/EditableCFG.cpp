@@ -3,6 +3,7 @@
 #include "BranchFolding/CFG/EditableCFG.h"
 #include "Machine/PhysLiveness.h"
 #include "Support/LLVMCompat.h"
+#include "Support/MergedCallLocation.h"
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -161,8 +162,7 @@ void EditableCFG::mergeBranches(MachineBasicBlock &Kept,
   assert(N.Branch.Kind == (*this)[Dropped].Branch.Kind && "unlike branches");
   if (N.Branch.Kind == BranchKind::Conditional)
     Claims.merged(N.BranchOrigin, (*this)[Dropped].BranchOrigin);
-  N.BranchLoc = DILocation::getMergedLocation(branchLocation(Kept),
-                                              branchLocation(Dropped));
+  N.BranchLoc = mergeLocations(branchLocation(Kept), branchLocation(Dropped));
   for (MachineInstr &Branch : make_range(bodyEnd(Kept), Kept.end()))
     if (!Branch.isDebugInstr())
       Branch.setDebugLoc(N.BranchLoc);

@@ -9,6 +9,8 @@
 #include "Machine/Attachments.h"
 #include "Machine/FrameState.h"
 #include "Machine/InstrEquivalence.h"
+#include "Target/TargetTraits.h"
+#include "llvm/MC/MCContext.h"
 
 using namespace llvm;
 
@@ -71,10 +73,34 @@ static void protectUnequalStacks(MachineFunction &MF, RuleGate &Gate) {
   }
 }
 
+/// The if-converter shares what the arms of a diamond have in common, whatever
+/// the flag says. It does take instructions with different labels for unlike.
+static void labelNoMergeTwins(MachineFunction &MF, RuleGate &Gate) {
+  SmallVector<MachineInstr *, 8> Marked;
+  for (MachineBasicBlock &B : MF)
+    for (MachineInstr &MI : B)
+      if (MI.getFlag(MachineInstr::NoMerge) && mayHaveLostNoMerge(MI) &&
+          !MI.getPreInstrSymbol())
+        Marked.push_back(&MI);
+  if (Marked.empty())
+    return;
+  DenseMap<uint64_t, unsigned> Copies;
+  for (MachineBasicBlock &B : MF)
+    for (MachineInstr &MI : B)
+      if (mayHaveLostNoMerge(MI))
+        ++Copies[equivalenceHash(MI)];
+  for (MachineInstr *MI : Marked)
+    if (Copies.lookup(equivalenceHash(*MI)) > 1 &&
+        Gate.admit(Rule::GuardStockFolder, *MI))
+      MI->setPreInstrSymbol(MF, MF.getContext().createTempSymbol("nomerge"));
+}
+
 void guardAgainstStockFolder(MachineFunction &MF, RuleGate &Gate) {
   if (MF.size() < 3 || !Gate.enabled(Rule::GuardStockFolder))
     return;
   restoreNoMerge(MF);
+  if (traitsOf(MF).RunsIfConverter)
+    labelNoMergeTwins(MF, Gate);
   protectLookAlikes(MF, Gate);
   protectUnequalStacks(MF, Gate);
 }

@@ -63,8 +63,10 @@ PHYSICAL_MODES = [
 
 def ir_mode(target: Target, level: str | None = None, debug: bool = False) -> Mode:
     flags = " ".join(target.code_flags)
+    # In one section, a function that grows would move the literals of the next.
+    comparable = f"{NO_OUTLINER} -function-sections" if debug else ""
     return Mode(IrWriter if target.has_exceptions else NoUnwindIrWriter,
-                f"-O2 {flags} {NO_OUTLINER if debug else ''}", f"-O0 {flags}", debug, target, level)
+                f"-O2 {flags} {comparable}", f"-O0 {flags}", debug, target, level)
 
 
 IR_MODES = [ir_mode(target) for target in TARGETS]

@@ -25,8 +25,10 @@ class IrWriter(SsaWriter):
         variants("{t} = trunc i64 {a} to ?; {u} = add ? {t}, {i}; {d} = sext ? {u} to i64",
                  "i8", "i16", "i32"),
         variants("{t} = or i64 {b}, 1; {d} = ? i64 {a}, {t}", "udiv", "urem"),
-        variants("{t} = freeze i64 ?; {u} = add i64 {t}, {a}; {d} = sub i64 {u}, {t}",
-                 "poison", "{b}"),
+        # Stock gives each use of a frozen poison another value, so none may reach the output.
+        ['{t} = freeze i64 poison; {u} = add i64 {t}, {a}; {d} = xor i64 {a}, {b};'
+         'call void asm sideeffect "", "r"(i64 {u})',
+         "{t} = freeze i64 {b}; {u} = add i64 {t}, {a}; {d} = sub i64 {u}, {t}"],
         variants("{t} = sitofp i64 {a} to double; {u} = fmul ? double {t}, 0.25;"
                  "{d} = fptosi double {u} to i64", "", "nnan"),
         ["{t} = load <2 x i64>, ptr {m}, align 8;"
