@@ -15,14 +15,27 @@ static bool isEpilogue(const Instr &I) {
   return (I.Flags & MachineInstr::FrameDestroy) && !I.Desc->isMetaInstruction();
 }
 
+/// Shrink-wrapping puts an epilogue, complete, in a block that does not return.
+static bool wasShrinkWrapped(const FunctionSnapshot *Old, const Instr &Step) {
+  return Old && any_of(Old->Blocks, [&](const Block &B) {
+           return !B.Successors.empty() &&
+                  any_of(Old->instrs(B),
+                         [&](const Instr &I) { return I.Id == Step.Id; });
+         });
+}
+
 /// Whether an epilogue that \p B begins goes on in its successor.
 static bool cutsEpilogue(const FunctionSnapshot &Code, const Block &B,
-                         bool ReturnCounts) {
+                         bool ReturnCounts, const FunctionSnapshot *Old) {
   const Block *Next =
       B.Successors.size() == 1 ? Code.find(B.Successors[0]) : nullptr;
-  return Next && any_of(Code.instrs(B), isEpilogue) &&
+  if (!Next)
+    return false;
+  const Instr *First = find_if(Code.instrs(B), isEpilogue);
+  return First != Code.instrs(B).end() &&
          any_of(Code.instrs(*Next), [&](const Instr &I) {
-           return isEpilogue(I) || (ReturnCounts && I.Desc->isReturn());
+           return isEpilogue(I) || (ReturnCounts && I.Desc->isReturn() &&
+                                    !wasShrinkWrapped(Old, *First));
          });
 }
 
@@ -49,8 +62,8 @@ static bool beginsInsideITBlock(const FunctionSnapshot &Code, const Block &B,
   });
 }
 
-static Finding findFlaw(const FunctionSnapshot &Code,
-                        const MachineFunction &MF) {
+static Finding findFlaw(const FunctionSnapshot &Code, const MachineFunction &MF,
+                        const FunctionSnapshot *Old = nullptr) {
   const TargetMachine &TM = MF.getTarget();
   bool KeepsReturn = TM.getTargetTriple().isOSWindows() ||
                      (TM.getTargetTriple().isX86() &&
@@ -58,7 +71,7 @@ static Finding findFlaw(const FunctionSnapshot &Code,
   for (const Block &B : Code.Blocks) {
     const Instr *Last = B.Begin == B.End ? nullptr : &Code.Instrs[B.End - 1];
     if ((KeepsReturn || TM.Options.EnableCFIFixup) &&
-        cutsEpilogue(Code, B, KeepsReturn))
+        cutsEpilogue(Code, B, KeepsReturn, Old))
       return VerifyFailure{"an epilogue is cut in two", nullptr, Last};
     if (fallsIntoOtherSection(Code, B))
       return VerifyFailure{"a block falls into another section", nullptr, Last};
@@ -82,7 +95,7 @@ static Finding findFlaw(const FunctionSnapshot &Code,
 
 Finding checkForm(const FunctionSnapshot &Old, const FunctionSnapshot &New,
                   const MachineFunction &MF) {
-  Finding Flaw = findFlaw(New, MF);
+  Finding Flaw = findFlaw(New, MF, &Old);
   return Flaw && !findFlaw(Old, MF) ? Flaw : std::nullopt;
 }
 

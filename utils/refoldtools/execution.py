@@ -21,9 +21,10 @@ VERIFY = ("-refold-verify", "-refold-verify-summary")
 VERDICTS = ("unchanged", "proved", "undecided")
 CHECKER_OBJECTS = "changed the meaning of"
 # The call that RISC-V's outliner inserts is described as a barrier, which the verifier notices
-# wherever it happens to end a block.
-OUTLINER_FAULT = re.compile(r"# After Machine Outliner\n.*PseudoCALLReg.*"
-                            r"\*\*\* Bad machine code: [^\n]*ends with a barrier", re.DOTALL)
+# wherever it happens to end a block. Thumb's makes a tail call of a call through any register.
+OUTLINER_FAULT = re.compile(r"# After Machine Outliner\n.*(?:PseudoCALLReg.*"
+                            r"\*\*\* Bad machine code: [^\n]*ends with a barrier"
+                            r"|instruction: tTAILJMPr .*is not a tcGPR register)", re.DOTALL)
 
 
 def require_bold_rules(workspace: Workspace, target: Target) -> None:
