@@ -42,6 +42,14 @@ void Witness::erased(Subject Gone) {
   Now.erase(Gone);
 }
 
+void Witness::created(Subject Part) {
+  if (!Recording)
+    return;
+  Now[Part] = Survivors.size();
+  Survivors.push_back(1);
+  Classes.grow(Survivors.size());
+}
+
 void Witness::rewritten(Subject Original, Subject Part) {
   if (!Recording)
     return;
@@ -51,10 +59,11 @@ void Witness::rewritten(Subject Original, Subject Part) {
 }
 
 bool Witness::standsFor(Subject New, Subject Old) const {
-  if (New == Old)
-    return true;
-  auto Was = Before.find(Old), Is = Now.find(New);
-  return Was != Before.end() && Is != Now.end() &&
+  auto Is = Now.find(New);
+  if (Is == Now.end())
+    return New == Old;
+  auto Was = Before.find(Old);
+  return Was != Before.end() &&
          Classes.findLeader(Was->second) == Classes.findLeader(Is->second);
 }
 

@@ -27,6 +27,8 @@ public:
   /// \p Copy is new, and does the work of \p Original on some paths.
   void copied(Subject Original, Subject Copy);
   void erased(Subject Gone);
+  /// \p Part is new, though it may have the address of one that is gone.
+  void created(Subject Part);
   /// The target gave \p Original another form, which \p Part is, or is part of.
   void rewritten(Subject Original, Subject Part);
   /// A value has moved into \p Reg from another register.

@@ -60,9 +60,12 @@ void Replacement::finish(MachineInstr &Result) {
   Range New(Before ? Before->getNextNode() : &MBB.instr_front(), After);
   for (MachineInstr &MI : New) {
     C.Live.inserted(MI);
-    for (MachineInstr &Part : partsOf(MI))
+    for (MachineInstr &Part : partsOf(MI)) {
+      if (!is_contained(OldParts, &Part))
+        C.Claims.created(&Part);
       for (Witness::Subject Was : OldParts)
         C.Claims.rewritten(Was, &Part);
+    }
   }
   for (auto [Reg, Killed] : Reads)
     if (!settleLastRead(New, Reg, Killed))
