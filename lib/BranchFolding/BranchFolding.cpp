@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BranchFolding/FoldingContext.h"
+#include "Machine/DebugValues.h"
 #include "Machine/InstrEquivalence.h"
 #include "Support/StockOptions.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -213,6 +214,9 @@ void foldBranches(MachineFunction &MF, const FoldInputs &In, RuleGate &Gate) {
     return Gate.missed(Rule::MergeTails, MF.front(),
                        "the function is already divided into sections");
 
+  if (MF.getFunction().getSubprogram())
+    for (MachineBasicBlock &B : MF)
+      moveDebugInstrsOutOfBundles(B);
   FoldingContext F(MF, In, Gate);
   bool Merge = mayMergeTails(In);
   PaddingFrequencies Padding;

@@ -212,11 +212,16 @@ StringRef AttributeRefinement::compareUnwinding(const Instr &Old,
   auto Differ = [](std::optional<uint64_t> Was, std::optional<uint64_t> Is) {
     return Was && Is && Was != Is;
   };
-  if (!Old.Desc->isCall() && !Old.Desc->isReturn())
-    return movesStackPointer(Old) && Differ(OldUnwind.after(Old).FrameAddress,
-                                            NewUnwind.after(New).FrameAddress)
+  if (!Old.Desc->isCall() && !Old.Desc->isReturn()) {
+    if (!movesStackPointer(Old))
+      return {};
+    // A directive that was scheduled apart may come closer.
+    std::optional<uint64_t> Described = OldUnwind.after(Old).FrameAddress;
+    return Described != OldUnwind.before(Old).FrameAddress &&
+                   Differ(Described, NewUnwind.after(New).FrameAddress)
                ? "a stack adjustment is parted from its unwind directive"
                : "";
+  }
 
   UnwindState Was = OldUnwind.before(Old), Is = NewUnwind.before(New);
   if (Differ(Was.FrameAddress, Is.FrameAddress) ||

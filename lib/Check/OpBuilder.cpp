@@ -101,10 +101,13 @@ Op OpBuilder::exit(const Instr &I, const MCInstrDesc &Desc,
   Result.Kind = OpKind::Exit;
   Result.Does = Effect::Unknown;
   for (MCRegister Reg : Locs.preserved())
-    // A return may itself restore saved registers, as ARM's pop does.
+    // A return may itself restore saved registers, as ARM's pop does. The link
+    // register's value it puts in the program counter.
     if (none_of(Operands, [&](const MachineOperand &MO) {
           return MO.isReg() && MO.isDef() &&
-                 Locs.TRI.regsOverlap(MO.getReg(), Reg);
+                 (Locs.TRI.regsOverlap(MO.getReg(), Reg) ||
+                  (Reg == Locs.TRI.getRARegister() &&
+                   MO.getReg() == Locs.TRI.getProgramCounter()));
         }))
       Inputs.push_back(implicitUse(Reg));
   Result.Operands = ArrayRef(Inputs).copy(Out.Storage);

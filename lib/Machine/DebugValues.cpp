@@ -3,6 +3,7 @@
 #include "Machine/DebugValues.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -33,6 +34,39 @@ void setLocationUndef(MachineInstr &Debug) {
   if (Debug.isDebugRef())
     Debug.setDesc(Debug.getMF()->getSubtarget().getInstrInfo()->get(
         TargetOpcode::DBG_VALUE_LIST));
+}
+
+/// Whether \p Debug's location still holds at the end of its bundle.
+static bool outlastsBundle(MachineInstr &Debug) {
+  const TargetRegisterInfo *TRI =
+      Debug.getMF()->getSubtarget().getRegisterInfo();
+  auto Rest =
+      make_range(Debug.getIterator(), getBundleEnd(Debug.getIterator()));
+  return none_of(locationOperands(Debug), [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg() &&
+           any_of(Rest, [&](const MachineInstr &Later) {
+             return Later.modifiesRegister(MO.getReg(), TRI);
+           });
+  });
+}
+
+void moveDebugInstrsOutOfBundles(MachineBasicBlock &MBB) {
+  for (auto It = MBB.begin(); It != MBB.end();) {
+    MachineInstr &Header = *It++;
+    if (!Header.isBundle())
+      continue;
+    // Nothing may follow a terminator, and ahead of it the value is not there.
+    bool GoesAhead = Header.isTerminator();
+    for (MachineInstr &MI : make_early_inc_range(make_range(
+             std::next(Header.getIterator()), It.getInstrIterator()))) {
+      if (!MI.isDebugInstr() || !MI.isBundledWithPred())
+        continue;
+      if (GoesAhead || !outlastsBundle(MI))
+        setLocationUndef(MI);
+      MBB.insert(GoesAhead ? MachineBasicBlock::iterator(Header) : It,
+                 MI.removeFromBundle());
+    }
+  }
 }
 
 static MachineInstr &insertClone(MachineBasicBlock &MBB,

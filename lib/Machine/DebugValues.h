@@ -22,6 +22,9 @@ locationOperands(llvm::MachineInstr &MI);
 /// Makes such an instruction say "unavailable".
 void setLocationUndef(llvm::MachineInstr &Debug);
 
+/// Thumb's IT blocks take debug instructions in, and would compare as unlike.
+void moveDebugInstrsOutOfBundles(llvm::MachineBasicBlock &MBB);
+
 /// \p Copies hold the same code, and the first, in \p Kept, is to stand for
 /// all. It keeps a variable's assignment where every copy makes the same one,
 /// and says "unavailable" where only some do. It takes the others' labels and

@@ -110,22 +110,25 @@ class Trial:
             raise Unusable(describe_run(outcome))
         return outcome.stdout
 
-    def require_output(self, target: Target, inputs: Command, expected: str) -> None:
+    def require_output(self, target: Target, inputs: Command, *expected: str) -> None:
+        """Each line must be as in one of the `expected`."""
         outcome = execute(self.workspace, target, inputs)
         if not outcome.ok:
             raise Failure(Fault.BEHAVIOUR, f"wrong behaviour: {describe_run(outcome)}")
-        for line, (got, wanted) in enumerate(zip_longest(outcome.stdout.splitlines(),
-                                                         expected.splitlines()), 1):
-            if got != wanted:
+        for line, (got, *wanted) in enumerate(zip_longest(
+                *(text.splitlines() for text in (outcome.stdout, *expected))), 1):
+            if got not in wanted:
                 raise Failure(Fault.BEHAVIOUR, f"wrong behaviour: line {line} of the output is "
-                                               f"{got}, but {wanted} with stock")
+                                               f"{got}, but {wanted[-1]} with stock")
 
     def require_behaviour(self, target: Target, libraries: Command, first: Command,
                           second: Command) -> None:
-        """refold.o must behave as one of two builds by stock does, since either can be wrong."""
+        """Each function must behave as in one of two builds by stock, since either can be wrong."""
+        expected = []
+
         def compare(reference: Command) -> None:
-            self.require_output(target, [self.directory / "refold.o", *libraries],
-                                self.reference_output(target, reference, libraries, timeout=60))
+            expected.append(self.reference_output(target, reference, libraries, timeout=60))
+            self.require_output(target, [self.directory / "refold.o", *libraries], *expected)
 
         try:
             compare(first)
