@@ -337,10 +337,11 @@ StringRef AttributeRefinement::compare(const Op &OldStep, const Op &NewStep) {
   StringRef Problem = compareFlags(Old, New);
   if (Problem.empty())
     Problem = compareAccesses(Old, New);
-  if (Problem.empty() && OldStep.Kind == OpKind::Compute)
+  if (Problem.empty() && OldStep.Kind == OpKind::Compute) {
     Problem = Allocated ? compareRegisters(Old, New) : compareClasses(Old, New);
-  if (Problem.empty() && OldStep.Kind == OpKind::Compute && !Allocated)
-    Problem = compareTies(Old, New);
+    if (Problem.empty() && !Allocated)
+      Problem = compareTies(Old, New);
+  }
   return Problem.empty() ? compareContexts(OldStep, NewStep) : Problem;
 }
 

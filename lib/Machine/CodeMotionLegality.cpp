@@ -207,7 +207,7 @@ void CodeMotionLegality::noteHoistAbove(MachineInstr &MI, Position From,
                                         Position To) const {
   for (MachineInstr &Other : make_range(From, To))
     if (Other.isDebugInstr())
-      invalidateLocationWrittenBy(Other, MI);
+      invalidateLocationWrittenBy(Other, MI, TRI);
     else
       clearKillsReadBy(MI, Other, TRI);
 }
@@ -216,18 +216,9 @@ void CodeMotionLegality::noteSinkBelow(MachineInstr &MI, Position From,
                                        Position To) const {
   for (MachineInstr &Other : make_range(From, To))
     if (Other.isDebugInstr())
-      invalidateLocationWrittenBy(Other, MI);
+      invalidateLocationWrittenBy(Other, MI, TRI);
     else
       clearKillsReadBy(Other, MI, TRI);
-}
-
-void CodeMotionLegality::invalidateLocationWrittenBy(
-    MachineInstr &Debug, const MachineInstr &MI) const {
-  if (any_of(locationOperands(Debug), [&](const MachineOperand &MO) {
-        return MO.isReg() && MO.getReg() &&
-               MI.modifiesRegister(MO.getReg(), &TRI);
-      }))
-    setLocationUndef(Debug);
 }
 
 } // namespace refold

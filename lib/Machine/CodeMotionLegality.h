@@ -42,10 +42,6 @@ public:
   void noteHoistAbove(llvm::MachineInstr &MI, Position From, Position To) const;
   void noteSinkBelow(llvm::MachineInstr &MI, Position From, Position To) const;
 
-  /// Makes \p Debug say "unavailable" if it names a register \p MI writes.
-  void invalidateLocationWrittenBy(llvm::MachineInstr &Debug,
-                                   const llvm::MachineInstr &MI) const;
-
 private:
   enum class Direction { Up, Down };
   bool isStackPointerDef(const llvm::MachineOperand &MO) const {

@@ -36,21 +36,18 @@ void setLocationUndef(MachineInstr &Debug) {
         TargetOpcode::DBG_VALUE_LIST));
 }
 
-/// Whether \p Debug's location still holds at the end of its bundle.
-static bool outlastsBundle(MachineInstr &Debug) {
-  const TargetRegisterInfo *TRI =
-      Debug.getMF()->getSubtarget().getRegisterInfo();
-  auto Rest =
-      make_range(Debug.getIterator(), getBundleEnd(Debug.getIterator()));
-  return none_of(locationOperands(Debug), [&](const MachineOperand &MO) {
-    return MO.isReg() && MO.getReg() &&
-           any_of(Rest, [&](const MachineInstr &Later) {
-             return Later.modifiesRegister(MO.getReg(), TRI);
-           });
-  });
+void invalidateLocationWrittenBy(MachineInstr &Debug, const MachineInstr &MI,
+                                 const TargetRegisterInfo &TRI) {
+  if (any_of(locationOperands(Debug), [&](const MachineOperand &MO) {
+        return MO.isReg() && MO.getReg() &&
+               MI.modifiesRegister(MO.getReg(), &TRI);
+      }))
+    setLocationUndef(Debug);
 }
 
 void moveDebugInstrsOutOfBundles(MachineBasicBlock &MBB) {
+  const TargetRegisterInfo &TRI =
+      *MBB.getParent()->getSubtarget().getRegisterInfo();
   for (auto It = MBB.begin(); It != MBB.end();) {
     MachineInstr &Header = *It++;
     if (!Header.isBundle())
@@ -59,10 +56,14 @@ void moveDebugInstrsOutOfBundles(MachineBasicBlock &MBB) {
     bool GoesAhead = Header.isTerminator();
     for (MachineInstr &MI : make_early_inc_range(make_range(
              std::next(Header.getIterator()), It.getInstrIterator()))) {
+      // One that has moved behind the bundle comes up again.
       if (!MI.isDebugInstr() || !MI.isBundledWithPred())
         continue;
-      if (GoesAhead || !outlastsBundle(MI))
+      if (GoesAhead)
         setLocationUndef(MI);
+      for (const MachineInstr &Later :
+           make_range(MI.getIterator(), getBundleEnd(MI.getIterator())))
+        invalidateLocationWrittenBy(MI, Later, TRI);
       MBB.insert(GoesAhead ? MachineBasicBlock::iterator(Header) : It,
                  MI.removeFromBundle());
     }

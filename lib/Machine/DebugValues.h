@@ -21,6 +21,10 @@ llvm::MutableArrayRef<llvm::MachineOperand>
 locationOperands(llvm::MachineInstr &MI);
 /// Makes such an instruction say "unavailable".
 void setLocationUndef(llvm::MachineInstr &Debug);
+/// The same, if \p MI writes a register that \p Debug names.
+void invalidateLocationWrittenBy(llvm::MachineInstr &Debug,
+                                 const llvm::MachineInstr &MI,
+                                 const llvm::TargetRegisterInfo &TRI);
 
 /// Thumb's IT blocks take debug instructions in, and would compare as unlike.
 void moveDebugInstrsOutOfBundles(llvm::MachineBasicBlock &MBB);

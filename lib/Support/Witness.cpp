@@ -6,12 +6,17 @@ using namespace llvm;
 
 namespace refold {
 
+unsigned Witness::addClass() {
+  Survivors.push_back(1);
+  Classes.grow(Survivors.size());
+  return Survivors.size() - 1;
+}
+
 unsigned Witness::classOf(Subject S) {
-  auto [Known, IsNew] = Now.try_emplace(S, Survivors.size());
+  auto [Known, IsNew] = Now.try_emplace(S);
   if (IsNew) {
+    Known->second = addClass();
     Before.try_emplace(S, Known->second);
-    Survivors.push_back(1);
-    Classes.grow(Survivors.size());
   }
   return Classes.findLeader(Known->second);
 }
@@ -43,11 +48,8 @@ void Witness::erased(Subject Gone) {
 }
 
 void Witness::created(Subject Part) {
-  if (!Recording)
-    return;
-  Now[Part] = Survivors.size();
-  Survivors.push_back(1);
-  Classes.grow(Survivors.size());
+  if (Recording)
+    Now[Part] = addClass();
 }
 
 void Witness::rewritten(Subject Original, Subject Part) {

@@ -52,6 +52,7 @@ public:
   replacementOf(const llvm::MachineBasicBlock *Old) const;
 
 private:
+  unsigned addClass();
   unsigned classOf(Subject S);
 
   bool Recording;

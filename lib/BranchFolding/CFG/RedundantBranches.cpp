@@ -60,7 +60,7 @@ static void deleteDeadCompare(FoldingContext &F, MachineBasicBlock &B) {
       continue;
     }
     for (MachineInstr *Debug : DebugAfter)
-      F.Motion.invalidateLocationWrittenBy(*Debug, MI);
+      invalidateLocationWrittenBy(*Debug, MI, F.TRI);
     F.In.Claims.erased(&MI);
     MI.eraseFromParent();
   }
